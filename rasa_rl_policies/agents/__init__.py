@@ -1,0 +1,1 @@
+"""Agents that choose among masked actions, and how they learn."""

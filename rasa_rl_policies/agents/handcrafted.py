@@ -1,0 +1,64 @@
+"""The rule baseline, which also teaches the learning agents their first dialogues."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rasa_rl_policies.dialogue.acts import NO_FIELD, Move
+from rasa_rl_policies.dialogue.belief import Belief, Booking, open_fields
+from rasa_rl_policies.dialogue.masks import allowed_plans
+from rasa_rl_policies.dialogue.tasks import Task
+
+# Tuned for reward by `python -m benchmarks handcrafted`.
+ASK_ABOVE = 0.6
+ASK_ABOVE_AFTER_REFUSAL = 0.3
+
+
+def handcrafted_plans(
+    task: Task,
+    belief: Belief,
+    ask_above: float = ASK_ABOVE,
+    ask_above_after_refusal: float = ASK_ABOVE_AFTER_REFUSAL,
+) -> np.ndarray:
+    """Ask while the matches differ enough for an offer to be a gamble; then offer and book."""
+    still_open = open_fields(task, belief)
+    move, field = _booking_move(task, belief, still_open)
+    offer = ~belief.offered & (task.table is not None)
+
+    if task.search_part.stop:
+        search = task.search_part
+        doubt = (1 - belief.agreement[:, search]) * still_open[:, search]
+        doubt[(still_open & task.required)[:, search] & (doubt > 0)] = 2
+        threshold = np.where(belief.turned_down > 0, ask_above_after_refusal, ask_above)
+        ask = offer & (doubt.max(axis=1) > threshold)
+        move[ask], field[ask], offer[ask] = Move.REQUEST, doubt.argmax(axis=1)[ask], False
+    nothing = belief.count == 0
+    move[nothing], field[nothing], offer[nothing] = Move.NO_MATCH, NO_FIELD, False
+
+    # The closest open plan: the same move matters most, and an offer is the best stand-in.
+    same_move = (task.plan_moves == move[:, None]) & (task.plan_fields == field[:, None])
+    same_offer = task.plan_offers == (offer | (~belief.offered & ~nothing))[:, None]
+    score = 1 + 2 * same_move + same_offer
+    return (score * allowed_plans(task, belief)).argmax(axis=1)
+
+
+def _booking_move(
+    task: Task, belief: Belief, still_open: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    move, field = np.full(len(belief), Move.WAIT.value), np.full(len(belief), NO_FIELD)
+    if not task.details:
+        return move, field
+    missing = still_open[:, task.detail_part]
+    count = missing.sum(axis=1)
+    wanted = belief.booking == Booking.WANTED
+    last_detail = wanted & (count == 1)
+    move[belief.booking == Booking.UNSAID] = Move.ASK_BOOK
+    move[wanted & (count > 1)] = Move.ASK_DETAILS
+    move[last_detail] = Move.REQUEST
+    field[last_detail] = task.detail_part.start + missing.argmax(axis=1)[last_detail]
+    move[wanted & (count == 0)] = Move.READ_BACK
+    if task.spec.confirm == "none":
+        move[wanted & (count == 0) & (belief.offered | (task.table is None))] = Move.BOOKED
+    move[belief.booking == Booking.DISPUTED] = Move.ASK_CHANGE
+    move[belief.booking == Booking.CONFIRMED] = Move.BOOKED
+    return move, field

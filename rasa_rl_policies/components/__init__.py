@@ -1,0 +1,1 @@
+"""The Rasa adapter. No other part of the package imports Rasa."""

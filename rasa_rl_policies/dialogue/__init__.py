@@ -1,0 +1,1 @@
+"""Tasks, tables and the state machine that training and serving share."""

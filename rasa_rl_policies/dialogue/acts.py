@@ -1,0 +1,75 @@
+"""What a user can say to a task, and what the bot can do in reply."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from rasa_rl_policies.dialogue.batch import Batch
+from rasa_rl_policies.dialogue.values import UNSET
+
+NO_FIELD = -1
+
+
+class Signal(IntEnum):
+    """What a message says besides values and questions."""
+
+    NONE = 0
+    START = 1  # names the task, or agrees to go back to it
+    AFFIRM = 2
+    DENY = 3
+    ANOTHER = 4
+    BOOK = 5
+
+
+@dataclass
+class UserActs(Batch):
+    signal: np.ndarray  # (n,)
+    values: np.ndarray  # (n, fields) codes; UNSET where nothing was said
+    asks: np.ndarray  # (n, columns) questions about the row on offer
+
+    @classmethod
+    def silent(cls, size: int, fields: int, columns: int) -> UserActs:
+        return cls(
+            signal=np.zeros(size, dtype=int),
+            values=np.full((size, fields), UNSET),
+            asks=np.zeros((size, columns), dtype=bool),
+        )
+
+
+class Move(IntEnum):
+    """How a reply ends. Lower-cased, a move is the last part of its response's name."""
+
+    WAIT = 0  # ask nothing
+    REQUEST = 1
+    NO_MATCH = 2
+    ASK_BOOK = 3
+    ASK_DETAILS = 4
+    READ_BACK = 5
+    ASK_CHANGE = 6
+    BOOKED = 7
+    GIVE_UP = 8
+
+
+class Plan(NamedTuple):
+    """One action of an agent. Open questions are answered between the offer and the move."""
+
+    offer: bool
+    move: Move
+    field: int = NO_FIELD
+
+
+@dataclass
+class BotActs(Batch):
+    """A reply, with no more in it than a person reading it would learn."""
+
+    move: np.ndarray  # (n,)
+    asked: np.ndarray  # (n, fields) what the move asks for
+    offer: np.ndarray  # (n,) whether it presents `row`
+    no_other: np.ndarray  # (n,) whether it says that there are no more matches
+    answered: np.ndarray  # (n, columns) cells of `row` that it gives
+    row: np.ndarray  # (n,) the row that it speaks of
+    details: np.ndarray  # (n, details) as read back or booked

@@ -1,0 +1,57 @@
+"""Which plans are open. Only the impossible and the unsafe are closed; the rest is learned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rasa_rl_policies.dialogue.acts import Move
+from rasa_rl_policies.dialogue.batch import among
+from rasa_rl_policies.dialogue.belief import Belief, Booking, has_subject, open_fields
+from rasa_rl_policies.dialogue.tasks import Task
+
+MAX_STALLS = 3
+
+
+def allowed_plans(task: Task, belief: Belief) -> np.ndarray:
+    """(n, plans). Every dialogue has at least one."""
+    plans, dialogues, _ = zip(*_rules(task, belief))
+    return np.array(dialogues, dtype=np.float32).T @ np.array(plans, dtype=np.float32) == 0
+
+
+def why_forbidden(task: Task, belief: Belief, plan: int) -> str | None:
+    """The reason that a plan is closed to a batch of one."""
+    reasons = (why for plans, closed, why in _rules(task, belief) if plans[plan] and closed[0])
+    return next(reasons, None)
+
+
+def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray, str]]:
+    """Yields which plans are closed, in which dialogues, and why."""
+    offers, moves = task.plan_offers, task.plan_moves
+    yield offers, belief.count == 0, "no row of the table matches what the user asked for"
+    yield moves == Move.NO_MATCH, belief.count > 0, "the table has rows that match"
+
+    asks_detail = (moves == Move.ASK_DETAILS) | (task.plan_fields >= task.detail_part.start)
+    if task.details:
+        missing = open_fields(task, belief)[:, task.detail_part].sum(axis=1)
+        commits = among(moves, Move.READ_BACK, Move.BOOKED)
+        about_row = commits | (moves == Move.ASK_BOOK)
+        yield about_row & ~offers, ~has_subject(task, belief), "nothing has been offered yet"
+        yield commits, missing > 0, "a booking detail is missing"
+        yield moves == Move.ASK_DETAILS, missing < 2, "fewer than two details are missing"
+        yield about_row | asks_detail, belief.booking == Booking.MADE, "it is booked already"
+        agreed = belief.booking == Booking.CONFIRMED
+        if task.spec.confirm == "none":
+            agreed |= belief.booking == Booking.WANTED
+        yield moves == Move.BOOKED, ~agreed, "the user has not agreed to a read-back"
+
+    # A loop is unsafe too: first try an offer in place of the question, then let go.
+    asking = belief.move != Move.WAIT
+    stuck = asking & (belief.stalls >= MAX_STALLS)
+    asks_search = (moves == Move.REQUEST) & ~asks_detail
+    nothing_required = ~(open_fields(task, belief) & task.required).any(axis=1)
+    going_round = asking & (belief.stalls == MAX_STALLS - 1) & (belief.count > 0)
+    yield asks_search, going_round & nothing_required, "the question went unanswered twice"
+    yield moves != Move.GIVE_UP, stuck, "the dialogue is going round in circles"
+    yield moves == Move.GIVE_UP, ~stuck, "the dialogue is not stuck"

@@ -1,0 +1,147 @@
+"""Read-only lookups in a table, many searches at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rasa_rl_policies.dialogue.columns import Column
+
+NO_ROW = -1
+_CELLS_PER_PASS = 1 << 19  # searches x rows compared at once; keeps the work in cache
+_COMPARISONS = {None: np.equal, "at_least": np.greater_equal, "at_most": np.less_equal}
+
+
+class Found(NamedTuple):
+    count: np.ndarray  # type: ignore[assignment]  # (n,) rows that match
+    row: np.ndarray  # (n,) the one to offer, or NO_ROW
+    agreement: np.ndarray  # (n, columns) share of the matches with that row's value
+
+
+class Table:
+    """Cells as text for replies, and as codes for the columns that users search by.
+
+    Searches take `wanted`, an (n, columns) array of codes. UNSET and ANY match every row, and
+    an empty cell matches no value.
+    """
+
+    def __init__(self, cells: dict[str, list[str]], searched: Sequence[Column]) -> None:
+        self.cells = cells
+        self.size = len(next(iter(cells.values())))
+        self.codes = np.array([_encode(column, cells[column.name]) for column in searched])
+        self.ordered = np.array([column.spec.compare is not None for column in searched])
+        self._comparisons = [_COMPARISONS[column.spec.compare] for column in searched]
+        # Ranks compare as codes do, in a quarter of the memory traffic.
+        self._distinct = [np.unique(codes[~np.isnan(codes)]) for codes in self.codes]
+        self._ranks = np.array(
+            [np.searchsorted(*pair) for pair in zip(self._distinct, self.codes)],
+            dtype=np.min_scalar_type(self.size + 1),
+        )
+
+    def fetch(self, row: int) -> dict[str, str]:
+        return {name: cells[row] for name, cells in self.cells.items()}
+
+    def distinct(self, column: int) -> np.ndarray:
+        return self._distinct[column]
+
+    def locate(self, cells: dict[str, str], position: int) -> int:
+        """The row that still holds these cells, or NO_ROW. `position` is where it last stood."""
+        if not cells.keys() <= self.cells.keys():
+            return NO_ROW
+
+        def holds(row: int) -> bool:
+            return all(self.cells[name][row] == cell for name, cell in cells.items())
+
+        if 0 <= position < self.size and holds(position):
+            return position
+        return next(filter(holds, range(self.size)), NO_ROW)
+
+    def fits(self, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """(n, columns): whether each search's row meets each of its wishes."""
+        met = np.isinf(wanted)
+        for column, compare in enumerate(self._comparisons):
+            met[:, column] |= compare(self.codes[column, rows], wanted[:, column])
+        return met
+
+    def count(self, wanted: np.ndarray) -> np.ndarray:
+        return np.concatenate([_count(self._matches(wanted[part])) for part in self._parts(wanted)])
+
+    def search(
+        self, wanted: np.ndarray, current: np.ndarray, keep: np.ndarray, advance: np.ndarray
+    ) -> Found:
+        """Pick a row for each search: the closest to its bounds, then the first in the table.
+
+        `keep` prefers the `current` row while it matches; `advance` takes the one after it.
+        """
+        parts = [
+            self._search(wanted[part], current[part], keep[part], advance[part])
+            for part in self._parts(wanted)
+        ]
+        return Found(*map(np.concatenate, zip(*parts)))
+
+    def _parts(self, wanted: np.ndarray) -> list[slice]:
+        step = max(1, _CELLS_PER_PASS // self.size)
+        return [slice(start, start + step) for start in range(0, max(1, len(wanted)), step)]
+
+    def _matches(self, wanted: np.ndarray) -> np.ndarray:
+        matches = np.ones((len(wanted), self.size), dtype=bool)
+        given = np.isfinite(wanted)
+        for column in np.flatnonzero(given.any(axis=0)):
+            distinct, compare = self._distinct[column], self._comparisons[column]
+            searches = np.flatnonzero(given[:, column])
+            values, ranks = wanted[searches, column], self._ranks[column]
+            low = np.searchsorted(distinct, values, "left") * (compare is not np.less_equal)
+            high = np.searchsorted(distinct, values, "right")
+            if compare is np.greater_equal:
+                high[:] = len(distinct)
+            # Unsigned ranks below `low` wrap round, so one comparison tests both ends.
+            offsets = ranks - low.astype(ranks.dtype)[:, None]
+            matches[searches] &= offsets < (high - low).astype(ranks.dtype)[:, None]
+        return matches
+
+    def _search(
+        self, wanted: np.ndarray, current: np.ndarray, keep: np.ndarray, advance: np.ndarray
+    ) -> Found:
+        size = len(wanted)
+        search, row = np.divmod(np.flatnonzero(self._matches(wanted)), self.size)
+        count = np.bincount(search, minlength=size)
+        best = np.full(size, NO_ROW)
+        agreement = np.zeros(wanted.shape, dtype=np.float32)
+        if not len(row):
+            return Found(count, best, agreement)
+
+        # Counting on from the current row puts rows that were turned down last.
+        rank = ((row - current[search] - 1) % self.size).astype(float)
+        is_current = row == current[search]
+        distance = np.zeros(len(row))
+        for column in np.flatnonzero(self.ordered):
+            gap = np.abs(self.codes[column, row] - wanted[search, column])
+            distance += np.where(np.isfinite(gap), gap, 0.0)
+        if distance.any():
+            level = np.unique(distance, return_inverse=True)[1]
+            place = level * self.size + row
+            start = np.full(size, -1)
+            moving_on = is_current & advance[search]
+            start[search[moving_on]] = place[moving_on]
+            bounded = np.isfinite(wanted[:, self.ordered]).any(axis=1)[search]
+            rank[bounded] = ((place - start[search] - 1) % (place.max() + 1))[bounded]
+        rank[is_current & keep[search]] = -1
+
+        any_match = count > 0
+        firsts = (np.cumsum(count) - count)[any_match]
+        lowest = np.repeat(np.minimum.reduceat(rank, firsts), count[any_match])
+        best[any_match] = row[rank == lowest]
+        same = self._ranks[:, row] == self._ranks[:, best[search]]
+        agreement[any_match] = np.add.reduceat(same, firsts, axis=1).T / count[any_match, None]
+        return Found(count, best, agreement)
+
+
+def _count(matches: np.ndarray) -> np.ndarray:
+    return matches.sum(axis=1, dtype=np.int32)
+
+
+def _encode(column: Column, cells: list[str]) -> np.ndarray:
+    codes = {cell: column.parse(cell) for cell in set(cells)}
+    return np.array([codes[cell] for cell in cells], dtype=float)  # None becomes NaN

@@ -1,0 +1,153 @@
+"""A task: its table, what users can say about it, and the plans open to its agent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Plan, UserActs
+from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.spec import ColumnSpec, IntentNames, TaskSpec
+from rasa_rl_policies.dialogue.tables import Table
+from rasa_rl_policies.dialogue.values import Kind, fold, parse_number, parse_time
+
+
+class Task:
+    """`columns` are the table's. `fields` are what a user gives values for: the search
+    columns, then the key, then the booking details."""
+
+    def __init__(self, name: str, spec: TaskSpec, cells: dict[str, list[str]]) -> None:
+        self.name = name
+        self.spec = spec
+        self.intent = spec.intent or name
+
+        searched = list(dict.fromkeys([*spec.search, *filter(None, [spec.key])]))
+        self.columns = [
+            _table_column(column, spec, cells[column], column in searched)
+            for column in table_columns(spec)
+        ]
+        self.details = [_detail(detail, spec) for detail in spec.booking]
+        self.fields = self.columns[: len(searched)] + self.details
+        self.field_index = {field.name: index for index, field in enumerate(self.fields)}
+        self.column_index = {column.name: index for index, column in enumerate(self.columns)}
+
+        self.search_part = slice(0, len(spec.search))
+        self.lookup_part = slice(0, len(searched))
+        self.detail_part = slice(len(searched), len(self.fields))
+        self.key_field = self.field_index[spec.key] if spec.key else NO_FIELD
+        self.required = self._flags(spec.required)
+        self.mention = spec.search if spec.mention is None else spec.mention
+        self.shown = self._flags([*self.mention, spec.key])
+        self.alternatives = [
+            (self.field_index[field.spec.instead_of], index)
+            for index, field in enumerate(self.fields)
+            if field.spec.instead_of
+        ]
+
+        self.cells = {column.name: cells[column.name] for column in self.columns}
+        self.table = Table(self.cells, self.fields[self.lookup_part]) if self.cells else None
+        self.plans = list(self._plans())
+        self.plan_offers, self.plan_moves, self.plan_fields = map(np.array, zip(*self.plans))
+
+    @property
+    def key_is_separate(self) -> bool:
+        """Whether naming a row is a way of searching that the bot never asks for."""
+        return self.key_field >= self.search_part.stop
+
+    def silence(self, size: int) -> UserActs:
+        return UserActs.silent(size, len(self.fields), len(self.columns))
+
+    def _flags(self, names: list[Any]) -> np.ndarray:
+        return np.array([field.name in names for field in self.fields], dtype=bool)
+
+    def _plans(self) -> Iterable[Plan]:
+        for offer in (False, True) if self.table else (False,):
+            yield Plan(offer, Move.WAIT)
+            if not self.details:
+                continue
+            yield Plan(offer, Move.ASK_BOOK)
+            for field in range(self.detail_part.start, self.detail_part.stop):
+                yield Plan(offer, Move.REQUEST, field)
+            if len(self.details) > 1:
+                yield Plan(offer, Move.ASK_DETAILS)
+            yield Plan(offer, Move.READ_BACK)
+        for field in range(self.search_part.stop):
+            yield Plan(False, Move.REQUEST, field)
+        if self.table:
+            yield Plan(False, Move.NO_MATCH)
+        if self.details:
+            yield Plan(False, Move.BOOKED)
+        yield Plan(False, Move.ASK_CHANGE)
+        yield Plan(False, Move.GIVE_UP)
+
+
+@dataclass(frozen=True, eq=False)
+class TaskSet:
+    tasks: list[Task]
+    intents: IntentNames
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {task.name: index for index, task in enumerate(self.tasks)}
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "intents": self.intents.dict(),
+            "tasks": [
+                {"name": task.name, "spec": task.spec.dict(exclude_unset=True), "cells": task.cells}
+                for task in self.tasks
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> TaskSet:
+        tasks = [
+            Task(task["name"], TaskSpec.parse_obj(task["spec"]), task["cells"])
+            for task in stored["tasks"]
+        ]
+        return cls(tasks, IntentNames.parse_obj(stored["intents"]))
+
+
+def table_columns(spec: TaskSpec) -> list[str]:
+    names = [*spec.search, spec.key, *spec.answer, *(spec.mention or [])]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _table_column(name: str, task: TaskSpec, cells: list[str], searched: bool) -> Column:
+    spec = task.columns.get(name, ColumnSpec())
+    if not searched:
+        return Column(name, Kind.TEXT, spec)
+    values = [cell for cell in dict.fromkeys(cells) if cell]
+    if name != task.key:
+        if all(parse_number(value) is not None and _is_plain(value, spec) for value in values):
+            return Column(name, Kind.NUMBER, spec)
+        if all(parse_time(value) is not None for value in values):
+            return Column(name, Kind.TIME, spec)
+    return Column(name, Kind.CATEGORY, spec, _spellings(values))
+
+
+def _is_plain(number: str, spec: ColumnSpec) -> bool:
+    """'7pm' is a time, and '007' and '4k' are labels unless the column is compared."""
+    if number[-1].isalpha() and parse_time(number) is not None:
+        return False
+    padded = number[0] == "0" and number[1:2].isdigit()
+    return spec.compare is not None or (number[-1].isdigit() and not padded)
+
+
+def _detail(name: str, task: TaskSpec) -> Column:
+    declared, spec = task.booking[name], task.columns.get(name, ColumnSpec())
+    if isinstance(declared, list):
+        return Column(name, Kind.CATEGORY, spec, _spellings(declared))
+    return Column(name, Kind(declared), spec)
+
+
+def _spellings(values: list[str]) -> tuple[str, ...]:
+    """The first spelling of each value."""
+    first: dict[str, str] = {}
+    for value in values:
+        first.setdefault(fold(value), value)
+    return tuple(first.values())

@@ -1,0 +1,1 @@
+"""English in and out: from messages to acts, and from plans to responses."""
