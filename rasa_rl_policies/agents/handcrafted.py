@@ -10,8 +10,8 @@ from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
 
 # Tuned for reward by `python -m benchmarks handcrafted`.
-ASK_ABOVE = 0.6
-ASK_ABOVE_AFTER_REFUSAL = 0.3
+ASK_ABOVE = 0.8
+ASK_ABOVE_AFTER_REFUSAL = 0.4
 
 
 def handcrafted_plans(

@@ -1,0 +1,91 @@
+"""DQN-DM (Nishimoto, 2023): warm up on a teacher, then practise and replay in epochs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from rasa_rl_policies.agents.environment import Demonstrations, Environment, Observation, play
+from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, falling, softmax_choice
+from rasa_rl_policies.agents.network import Weights, initial_weights, q_values
+from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.replay import Replay
+
+# An epoch grows with the number of actions, so that a small task costs little.
+DIALOGUES_PER_ACTION = 100
+UPDATES_PER_ACTION = 20
+_DEMONSTRATIONS_PER_UPDATE = 32
+_COOLING_SHARE = 0.6  # of the epochs; exploration stays at its lowest after that
+_FINAL_LEARNING_RATE = 0.02  # of the first
+_FIRST_FLUSH_SUCCESS = 0.3  # Li, Chen and Li (2017)
+
+
+def train_dqn(
+    environment: Environment,
+    options: DQNOptions,
+    rng: np.random.Generator,
+    demonstrations: Demonstrations | None = None,
+    start: Weights | None = None,
+    report: Callable[[float], None] = lambda success: None,
+) -> Weights:
+    """`report` gets each epoch's success rate, exploration included."""
+    from rasa_rl_policies.agents.q_learning import QLearner  # TensorFlow takes seconds to load
+
+    actions = environment.action_count
+    weights = start or initial_weights(
+        environment.feature_count, options.hidden_layers, actions, rng
+    )
+    learner = QLearner(weights, options)
+    replay = Replay(options.replay_size)
+    if options.warm_up_dialogues:
+        teacher = play(
+            environment, lambda _: environment.teacher_actions(), options.warm_up_dialogues, rng
+        )
+        replay.add(teacher)
+        replay.protect()
+
+    block = options.target_update_interval
+    best_success = _FIRST_FLUSH_SUCCESS
+    for epoch in range(options.epochs):
+        progress = epoch / options.epochs
+        explore = partial(_explore, learner.weights, options, progress / _COOLING_SHARE, rng)
+        practice = play(environment, explore, DIALOGUES_PER_ACTION * actions, rng)
+        success = environment.success_rate()
+        if options.flush_replay and success > best_success:
+            best_success = success
+            replay.flush()
+        replay.add(practice)
+
+        learning_rate = options.learning_rate * falling(1, _FINAL_LEARNING_RATE, progress)
+        for _ in range(math.ceil(UPDATES_PER_ACTION * actions / block)):
+            batches = replay.sample((block, options.batch_size), rng)
+            learner.learn(batches, _sample(demonstrations, block, rng), learning_rate)
+        report(success)
+    return learner.weights
+
+
+def _explore(
+    weights: Weights,
+    options: DQNOptions,
+    progress: float,
+    rng: np.random.Generator,
+    seen: Observation,
+) -> np.ndarray:
+    q = q_values(weights, seen.features)
+    if options.exploration == "softmax":
+        temperature = falling(options.temperature_start, options.temperature_end, progress)
+        return softmax_choice(q, seen.allowed, temperature, rng)
+    epsilon = falling(options.epsilon_start, options.epsilon_end, progress)
+    return epsilon_greedy_choice(q, seen.allowed, epsilon, rng)
+
+
+def _sample(
+    shown: Demonstrations | None, updates: int, rng: np.random.Generator
+) -> Demonstrations | None:
+    if shown is None:
+        return None
+    places = rng.integers(len(shown.action), size=(updates, _DEMONSTRATIONS_PER_UPDATE))
+    return Demonstrations(*(part[places] for part in shown))

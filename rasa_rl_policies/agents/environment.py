@@ -1,0 +1,81 @@
+"""What a learning agent needs of the world, and the one loop that plays in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+
+class Observation(NamedTuple):
+    """The dialogues still running. It is empty once all have ended."""
+
+    dialogues: np.ndarray  # (n,) positions in the batch
+    features: np.ndarray  # (n, features)
+    allowed: np.ndarray  # (n, actions)
+
+
+class Transitions(NamedTuple):
+    features: np.ndarray
+    action: np.ndarray
+    reward: np.ndarray
+    ended: np.ndarray
+    next_features: np.ndarray  # zeros where `ended`
+    next_allowed: np.ndarray
+
+
+class Demonstrations(NamedTuple):
+    """Choices that an agent must make as shown, whatever they earn."""
+
+    features: np.ndarray
+    allowed: np.ndarray
+    action: np.ndarray
+
+
+class Environment(Protocol):
+    feature_count: int
+    action_count: int
+
+    def reset(self, size: int, rng: np.random.Generator) -> Observation: ...
+
+    def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:
+        """Returns a reward for each action, and the next observation."""
+
+    def teacher_actions(self) -> np.ndarray: ...
+
+    def success_rate(self) -> float:
+        """Of the batch that has just ended."""
+
+
+def play(
+    environment: Environment,
+    act: Callable[[Observation], np.ndarray],
+    size: int,
+    rng: np.random.Generator,
+) -> Transitions:
+    """Play `size` dialogues to their end."""
+    steps = []
+    now = environment.reset(size, rng)
+    while len(now.dialogues):
+        action = act(now)
+        reward, after = environment.step(action)
+        place = np.full(size, -1)
+        place[now.dialogues] = np.arange(len(action))
+        going_on = place[after.dialogues]
+        ended = np.ones(len(action), dtype=bool)
+        next_features, next_allowed = np.zeros_like(now.features), np.ones_like(now.allowed)
+        ended[going_on] = False
+        next_features[going_on], next_allowed[going_on] = after.features, after.allowed
+        steps.append(
+            Transitions(
+                now.features,
+                action.astype(np.int32),
+                reward.astype(np.float32),
+                ended,
+                next_features,
+                next_allowed,
+            )
+        )
+        now = after
+    return Transitions(*map(np.concatenate, zip(*steps)))

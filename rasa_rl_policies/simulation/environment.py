@@ -1,0 +1,62 @@
+"""Simulated dialogues behind the agents' environment interface."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rasa_rl_policies.agents.environment import Observation
+from rasa_rl_policies.agents.handcrafted import handcrafted_plans
+from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.multitask.layout import Layout
+from rasa_rl_policies.simulation.dialogues import Dialogues
+
+
+class TaskEnvironment:
+    """Pays `Dialogues.reward` less a constant: failure costs what success would earn. Values then
+    count the turns left, and stay small enough to tell good plans from nearly as good ones."""
+
+    _dialogues: Dialogues
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self._layout = Layout(tasks)
+        self.feature_count = self._layout.feature_count
+        self.action_count = self._layout.action_count
+
+    def reset(self, size: int, rng: np.random.Generator) -> Observation:
+        self._dialogues = Dialogues(self._layout.tasks, size, rng)
+        return self._observe()
+
+    def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:
+        prompts, before = self._dialogues.prompts, self._dialogues.reward
+        parts = np.split(actions, np.cumsum([len(prompt.dialogues) for prompt in prompts]))
+        first = self._layout.first_action
+        self._dialogues.reply([part - first[prompt.task] for prompt, part in zip(prompts, parts)])
+        acted = np.concatenate([prompt.dialogues for prompt in prompts])
+        return (self._dialogues.reward - before)[acted], self._observe()
+
+    def teacher_actions(self) -> np.ndarray:
+        tasks, first = self._layout.tasks, self._layout.first_action
+        return np.concatenate(
+            [
+                first[prompt.task] + handcrafted_plans(tasks[prompt.task], prompt.belief)
+                for prompt in self._dialogues.prompts
+            ]
+        )
+
+    def success_rate(self) -> float:
+        return float(self._dialogues.success.mean())
+
+    def _observe(self) -> Observation:
+        parts = [
+            (prompt.dialogues, *self._layout.observe(prompt.task, prompt.belief))
+            for prompt in self._dialogues.prompts
+        ]
+        if not parts:
+            return Observation(
+                np.zeros(0, dtype=int),
+                np.zeros((0, self.feature_count), dtype=np.float32),
+                np.zeros((0, self.action_count), dtype=bool),
+            )
+        return Observation(*map(np.concatenate, zip(*parts)))
