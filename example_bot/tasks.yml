@@ -135,6 +135,7 @@ tasks:
         label: pick-up time
       arrive_by:
         instead_of: leave_at
+        phrase: "{noun} arriving by {value}"
 
   hospital:
     table: ../data/tables/hospital.csv

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rasa_rl_policies.dialogue.acts import NO_FIELD, Move
+from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Signal
 from rasa_rl_policies.dialogue.belief import Belief, Booking, open_fields
 from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
@@ -34,6 +34,10 @@ def handcrafted_plans(
         move[ask], field[ask], offer[ask] = Move.REQUEST, doubt.argmax(axis=1)[ask], False
     nothing = belief.count == 0
     move[nothing], field[nothing], offer[nothing] = Move.NO_MATCH, NO_FIELD, False
+    move[nothing & (belief.move == Move.NO_MATCH) & (belief.signal == Signal.DENY)] = Move.ASK_CHANGE
+    reopened = belief.taken_back.any(axis=1)
+    move[reopened], offer[reopened] = Move.REQUEST, False
+    field[reopened] = belief.taken_back.argmax(axis=1)[reopened]
 
     # The closest open plan: the same move matters most, and an offer is the best stand-in.
     same_move = (task.plan_moves == move[:, None]) & (task.plan_fields == field[:, None])

@@ -39,10 +39,10 @@ class Belief(Batch):
     move: np.ndarray  # (n,) how the bot's last reply ended
     field: np.ndarray  # (n,) what that reply requested
     just_offered: np.ndarray  # (n,) whether it made an offer
-    repeats: np.ndarray  # (n,) how often in a row it has ended that way before
 
     signal: np.ndarray  # (n,) of the user's last message
     changed: np.ndarray  # (n, fields) by that message
+    taken_back: np.ndarray  # (n, fields) that it asked to change, without saying to what
     last_asks: np.ndarray  # (n, columns) asked in that message
     stalls: np.ndarray  # (n,) messages in a row that changed nothing
     volunteered: np.ndarray  # (n,) values given unasked so far
@@ -67,9 +67,9 @@ class Belief(Batch):
             move=full(Move.WAIT.value),
             field=full(NO_FIELD),
             just_offered=full(False),
-            repeats=full(0),
             signal=full(Signal.NONE.value),
             changed=full(False, fields),
+            taken_back=full(False, fields),
             last_asks=full(False, columns),
             stalls=full(0),
             volunteered=full(0),
@@ -108,6 +108,7 @@ def hear(task: Task, belief: Belief, acts: UserActs) -> None:
 
     _take_values(task, belief, acts, bare, another)
     belief.changed = belief.values != before[0]
+    belief.taken_back = np.isnan(acts.values)
     turned_down = _update_offer(task, belief, acts, another)
     _update_booking(task, belief, acts, another)
 
@@ -145,7 +146,6 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
     belief.exhausted = np.zeros_like(belief.exhausted)
     belief.booking[belief.booking == Booking.CONFIRMED] = Booking.WANTED
     belief.booking[move == Move.BOOKED] = Booking.MADE
-    belief.repeats = np.where((move == belief.move) & (field == belief.field), belief.repeats + 1, 0)
     belief.move, belief.field, belief.just_offered = move.copy(), field, offer.copy()
     drop_question(belief, move == Move.GIVE_UP)
     return reply
@@ -156,7 +156,6 @@ def drop_question(belief: Belief, where: np.ndarray) -> None:
     belief.move[where] = Move.WAIT
     belief.field[where] = NO_FIELD
     belief.just_offered[where] = False
-    belief.repeats[where] = 0
     belief.stalls[where] = 0
 
 
@@ -236,10 +235,11 @@ def _update_offer(task: Task, belief: Belief, acts: UserActs, another: np.ndarra
     belief.exhausted = turned_down & (belief.passed >= belief.count)
     belief.passed[belief.exhausted] = 0
     advance &= ~belief.exhausted
-    # A new bound makes another row the closest; and "a cheap one instead" means another.
+    # A new bound makes another row the closest.
     keep = ~advance & ~changed[:, task.table.ordered].any(axis=1) & (belief.count >= 0)
     look_up(task, belief, new_search | advance, keep, advance & turned_down)
-    # A user who comes back to a task is shown its row again.
+    # The offer lapses when a wish is taken back, and is made again to a user who returns.
+    belief.offered &= ~belief.taken_back[:, task.lookup_part].any(axis=1)
     belief.offered &= acts.signal != Signal.START
     return turned_down
 

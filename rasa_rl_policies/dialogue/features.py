@@ -39,6 +39,7 @@ def features(task: Task, belief: Belief) -> np.ndarray:
         ).T,
         still_open,
         np.isfinite(belief.values),
+        belief.taken_back,
         surprise,
     ]
     return np.concatenate(parts, axis=1, dtype=np.float32, casting="unsafe")

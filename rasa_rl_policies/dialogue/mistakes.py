@@ -21,9 +21,10 @@ def mistake(source: object, keys: Sequence[object], problem: str) -> InputError:
 
 
 def suggest(wrong: object, choices: Iterable[str]) -> str:
-    options = list(choices)
-    close = get_close_matches(str(wrong).lower(), options, n=1)
-    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(options)}."
+    options = {choice.lower(): choice for choice in choices}
+    for close in get_close_matches(str(wrong).lower(), options, n=1):
+        return f"Did you mean '{options[close]}'?"
+    return f"Choose from: {', '.join(options.values())}."
 
 
 class Settings(BaseModel):
@@ -62,7 +63,8 @@ class Settings(BaseModel):
         if kind == "value_error.const":
             given = error["ctx"]["given"]
             return f"'{given}' is not allowed. {suggest(given, error['ctx']['permitted'])}"
-        return _FIXES.get(kind, error["msg"].replace("ensure this value is", "make it") + ".")
+        message = error["msg"].replace("ensure this value is", "make it")
+        return _FIXES.get(kind, message if message.endswith("?") else f"{message}.")
 
 
 _FIXES = {

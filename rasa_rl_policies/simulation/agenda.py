@@ -14,6 +14,7 @@ from rasa_rl_policies.dialogue.values import ANY, TAKEN_BACK, UNSET
 from rasa_rl_policies.simulation.goals import Goals, pick_one, pick_some
 from rasa_rl_policies.simulation.population import Traits
 
+_CURT = 0.15  # chance of objecting without saying what would do instead
 _EARLY = 0.25  # of their initiative, for bringing up a booking or question before any offer
 
 
@@ -28,7 +29,8 @@ class Agenda(Batch):
     row: np.ndarray  # (n,) the row that the bot last spoke of
     browses: np.ndarray  # (n,) fitting offers still to turn down
     told_booking: np.ndarray  # (n,) has said whether they want to book
-    disputed: np.ndarray  # (n,) has said no to a read-back, and not yet why
+    disputed: np.ndarray  # (n,) has said no to a read-back or an alternative, and not yet why
+    reopened: np.ndarray  # (n, fields) has just asked to change these, without saying to what
     returning: np.ndarray  # (n,) has just come back from another task
     booked: np.ndarray  # (n,)
     booked_right: np.ndarray  # (n,)
@@ -59,6 +61,7 @@ class Agenda(Batch):
             browses=traits.browses * _searches(task, goals.first),
             told_booking=unset() | (task.table is None),
             disputed=unset(),
+            reopened=np.zeros(goals.values.shape, dtype=bool),
             returning=unset(),
             booked=unset(),
             booked_right=unset(),
@@ -151,6 +154,12 @@ class _Turn:
     def _say_one(self, where: np.ndarray, options: np.ndarray) -> None:
         self.says[where] |= pick_one(options[where], self.rng)
 
+    def _say_change(self, changed: np.ndarray) -> None:
+        """Some say only what should change ("a different day"), and wait to be asked."""
+        names_only = (self.rng.random(len(changed)) < _CURT)[:, None]
+        self.acts.values[changed & names_only] = TAKEN_BACK
+        self.says |= changed & ~names_only
+
     def _add_wishes(self, where: np.ndarray) -> None:
         self.may_add[where] = np.where(self.is_wish, 1.0, _EARLY if self.task.table else 1.0)
 
@@ -164,6 +173,7 @@ class _Turn:
     def arrive(self, arriving: np.ndarray) -> None:
         task, agenda = self.task, self.agenda
         agenda.returning = self._take(arriving)
+        agenda.disputed &= ~arriving | (agenda.row != NO_ROW) | (task.table is None)
         self.acts.signal[arriving] = Signal.START
         opening = arriving & ~agenda.told.any(axis=1) & (agenda.row == NO_ROW)
         self._add_wishes(opening)
@@ -187,9 +197,14 @@ class _Turn:
         self.says |= agenda.asked & asked_wish[:, None]
         self._add_wishes(asked_wish)
 
-        no_match = self._take(agenda.move == Move.NO_MATCH)
+        curt = ~self.forthcoming & (self.rng.random(len(agenda)) < _CURT)
+        objects = self._take((agenda.move == Move.NO_MATCH) & curt)
+        self.acts.signal[objects] = Signal.DENY
+        explains = (agenda.move == Move.ASK_CHANGE) & agenda.disputed & (agenda.row == NO_ROW)
+        no_match = self._take((agenda.move == Move.NO_MATCH) | (explains & bool(self.task.table)))
+        agenda.disputed = (agenda.disputed & ~no_match) | objects
         changed = self._move_on(no_match, self.is_wish)
-        self.says |= changed
+        self._say_change(changed)
         self._say_one(no_match & ~changed.any(axis=1), np.isfinite(agenda.wants) & self.is_wish)
 
     def react_to_row(self) -> None:
@@ -213,7 +228,7 @@ class _Turn:
         self._add_wishes(checks | (refuses & self.forthcoming))
 
         changed = self._move_on(undecided & self.free, self.is_wish)
-        self.says |= changed
+        self._say_change(changed)
         self._take(changed.any(axis=1))
 
         browses = self._take(undecided & (agenda.browses > 0))
@@ -255,10 +270,7 @@ class _Turn:
         self._say_one(objects & self.forthcoming, wrong)
 
         explains = self._take(agenda.disputed & (agenda.move == Move.ASK_CHANGE))
-        culprit = pick_one(self._untold() & ~self.is_wish & explains[:, None], self.rng)
-        names_only = (self.rng.random(len(agenda)) < 0.3)[:, None]
-        self.acts.values[culprit & names_only] = TAKEN_BACK
-        self.says |= culprit & ~names_only
+        self._say_change(pick_one(self._untold() & ~self.is_wish & explains[:, None], self.rng))
         agenda.disputed = (agenda.disputed & ~explains) | (objects & ~self.forthcoming)
 
     def ask_or_book(self) -> None:
@@ -289,6 +301,7 @@ class _Turn:
         chance = self.may_add * self.traits.initiative[:, None]
         extra = self._untold() & ~self.says & (self.rng.random(chance.shape) < chance)
         self.says |= pick_some(extra, self.traits.pace - self.says.sum(axis=1), self.rng)
+        agenda.reopened = np.isnan(acts.values)
         acts.values[self.says] = agenda.wants[self.says]
         agenda.told |= self.says
         agenda.told_booking |= (self.says & ~self.is_wish).any(axis=1)
@@ -342,6 +355,7 @@ def _is_annoying(task: Task, goals: Goals, agenda: Agenda, reply: BotActs) -> np
     pushes = asks_detail | (move == Move.READ_BACK)
     return (
         (reply.asked & agenda.told).any(axis=1)  # asks for what was said
+        | (agenda.reopened & ~reply.asked).any(axis=1)  # does not ask what it should become
         | (asks_wish & in_view)  # goes back to searching with an offer standing
         | (pushes & ~(wants_booking & in_view))  # presumes a booking
         | ((move == Move.ASK_BOOK) & agenda.told_booking)  # asks what is settled

@@ -1,0 +1,43 @@
+"""The files that components read, with mistakes in them reported as Rasa reports its own."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rasa.shared.exceptions import InvalidConfigException
+
+from rasa_rl_policies.dialogue.mistakes import InputError
+from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.multitask.training import code_fingerprint
+
+_NO_IMPORTER = (
+    "config.yml: {component} needs tasks. Add these lines:\n"
+    "importers:\n  - name: rasa_rl_policies.TaskImporter\n    tasks: tasks.yml"
+)
+
+
+@contextmanager
+def as_rasa_errors() -> Iterator[None]:
+    """Rasa prints its own exceptions as one line, and others as a traceback."""
+    try:
+        yield
+    except InputError as error:
+        raise InvalidConfigException(str(error)) from None
+
+
+def configured_tasks(path: str | None, component: str) -> TaskSet:
+    if not path:
+        raise InvalidConfigException(_NO_IMPORTER.format(component=component))
+    with as_rasa_errors():
+        return load_tasks(Path(path))
+
+
+def inputs_fingerprint(path: str | None, component: str) -> str:
+    """Rasa's cache sees neither the tasks' files nor the code beyond a component's own class."""
+    tasks = json.dumps(configured_tasks(path, component).as_dict())
+    return hashlib.sha256((code_fingerprint() + tasks).encode()).hexdigest()

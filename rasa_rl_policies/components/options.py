@@ -1,0 +1,48 @@
+"""The policies' entries in config.yml. docs/policies.md describes each option."""
+
+from __future__ import annotations
+
+from typing import Any, Optional
+
+from pydantic import Field, validator
+
+from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.dialogue.mistakes import Settings, suggest
+
+AGENTS = ("dqn", "handcrafted")
+
+
+class PolicyOptions(Settings):
+    priority: int = 5  # RulePolicy has 4
+    tasks: Optional[str] = None  # set by TaskImporter
+    random_seed: int = Field(0, ge=0)
+
+
+class LearningOptions(PolicyOptions, DQNOptions):
+    def for_agent(self) -> DQNOptions:
+        return DQNOptions(**self.dict(include=set(DQNOptions.__fields__)))
+
+
+class DCDAOptions(LearningOptions):
+    agent: Any = "dqn"  # one for all tasks, or by task
+    slot_sharing: bool = False
+    workers: Optional[int] = Field(None, ge=1)
+
+    @validator("agent")
+    def _is_known(cls, agent: Any) -> Any:
+        for name in agent.values() if isinstance(agent, dict) else [agent]:
+            if name not in AGENTS:
+                choices = f"Choose from: {', '.join(AGENTS)}."
+                hint = choices if name in ("drqn", "ppo") else suggest(name, AGENTS)
+                raise ValueError(f"there is no agent '{name}'. {hint}".removesuffix("."))
+        return agent
+
+    def agent_of(self, task: str) -> str:
+        return self.agent.get(task, "dqn") if isinstance(self.agent, dict) else self.agent
+
+
+OPTIONS_BY_POLICY: dict[str, type[PolicyOptions]] = {
+    "DCDAPolicy": DCDAOptions,
+    "DQNPolicy": LearningOptions,
+    "HandcraftedPolicy": PolicyOptions,
+}

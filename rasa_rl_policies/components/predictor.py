@@ -1,0 +1,128 @@
+"""The next action for a tracker. Nothing is remembered between calls."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from rasa.shared.core.constants import ACTION_LISTEN_NAME
+from rasa.shared.core.events import SlotSet
+from rasa.shared.core.trackers import DialogueStateTracker
+
+from rasa_rl_policies.components.history import (
+    METADATA_KEY,
+    Checkpoint,
+    Replayer,
+    last_checkpoint,
+    take_slots,
+)
+from rasa_rl_policies.components.listening import Claim, Topic, listen
+from rasa_rl_policies.components.speaking import (
+    Reply,
+    booking_outcome,
+    reminder,
+    side_reply,
+    take_turn,
+    task_reply,
+)
+from rasa_rl_policies.components.state import State
+from rasa_rl_policies.language.responses import ACTIVE_TASK, LEAD
+from rasa_rl_policies.multitask.controller import NO_TASK
+from rasa_rl_policies.multitask.team import Team
+
+# At ten actions without a listen, Rasa stops answering the conversation.
+_MOST_ACTIONS_BEFORE_REMINDER = 8
+
+
+class Bid(NamedTuple):
+    action: str
+    claim: Claim
+    events: list[SlotSet] = []  # noqa: RUF012
+    metadata: dict[str, Any] | None = None
+
+
+class Predictor:
+    def __init__(self, team: Team, project_replies: dict[str, list[list[str]]]) -> None:
+        self.team = team
+        self._project_replies = project_replies
+        self._replayer = Replayer(team.task_set)
+
+    def next_action(self, tracker: DialogueStateTracker) -> Bid | None:
+        """None where it is another policy's turn."""
+        if tracker.active_loop_name and not tracker.is_active_loop_rejected:
+            return None
+        checkpoint = last_checkpoint(tracker.applied_events())
+        if checkpoint.remaining:
+            return Bid(checkpoint.remaining[0], Claim.ANSWER, _slot_events(tracker, {LEAD: ""}))
+        turn = checkpoint.turns[-1]
+        if turn.message is None:
+            return None if turn.actions else self._after_our_reply(tracker, checkpoint)
+        if self._replayer.own_actions.intersection(turn.actions):
+            # A test story has put its own actions in place of ours.
+            ours_last = turn.actions[-1] in self._replayer.own_actions
+            return Bid(ACTION_LISTEN_NAME, Claim.OURS) if ours_last else None
+
+        if turn.actions:
+            complete = self._project_replies.get(turn.message.intent_name or "", [])
+            if turn.actions not in complete or len(turn.actions) > _MOST_ACTIONS_BEFORE_REMINDER:
+                return None
+            state = self._state(tracker, checkpoint)
+            again = reminder(state)
+            return again and _first_action(tracker, state, again, Claim.ANSWER)
+
+        state = self._state(tracker, checkpoint)
+        heard = listen(state, turn.message)
+        if heard is None:
+            return None
+        if heard.topic != Topic.TURN:
+            return _first_action(tracker, state, side_reply(state, heard), heard.claim)
+        belief = take_turn(state, heard)
+        plan = self.team.decide(heard.task, belief)[0]
+        return _first_action(tracker, state, task_reply(state, heard, belief, plan), heard.claim)
+
+    def _after_our_reply(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> Bid | None:
+        if checkpoint.snapshot is None:
+            return None
+        if not checkpoint.snapshot["awaiting"]:
+            return Bid(ACTION_LISTEN_NAME, Claim.OURS)
+        state = State.restore(self.team.task_set, _conversation_id(tracker), checkpoint.snapshot)
+        outcome = booking_outcome(state, checkpoint.turns[0].slots)
+        return _first_action(tracker, state, outcome, Claim.ANSWER)
+
+    def _state(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> State:
+        """As it stands before the reply to the latest message."""
+        task_set, conversation = self.team.task_set, _conversation_id(tracker)
+        if checkpoint.snapshot:
+            state = State.restore(task_set, conversation, checkpoint.snapshot)
+        else:
+            state = State(task_set, conversation)
+        if state.awaiting in task_set.index:
+            booking_outcome(state, checkpoint.turns[0].slots)
+        for turn in checkpoint.turns[:-1]:
+            self._replayer.replay(state, turn)
+        take_slots(state, checkpoint.turns[-1])
+        return state
+
+
+def _conversation_id(tracker: DialogueStateTracker) -> str:
+    """Differs between sessions of one sender, so that their references differ too."""
+    return f"{tracker.sender_id} {tracker.applied_events()[0].timestamp}"
+
+
+def _first_action(tracker: DialogueStateTracker, state: State, reply: Reply, claim: Claim) -> Bid:
+    active = state.task_set.tasks[state.active].name if state.active != NO_TASK else None
+    events = _slot_events(tracker, {LEAD: "", ACTIVE_TASK: active, **reply.slots})
+    stored = {"actions": reply.actions, "state": state.snapshot()}
+    if reply.booking:
+        stored["booking"] = reply.booking
+    return Bid(reply.actions[0], claim, events, {METADATA_KEY: stored})
+
+
+def _slot_events(tracker: DialogueStateTracker, slots: dict[str, Any]) -> list[SlotSet]:
+    """Marked as ours, to tell them from those that other actions set."""
+    # Rasa sends the raw template where the filled text holds "0[".
+    safe = {name: value and value.replace("0[", "0 [") for name, value in slots.items()}
+    return [
+        SlotSet(name, value, metadata={METADATA_KEY: True})
+        for name, value in safe.items()
+        if tracker.get_slot(name) != value
+    ]

@@ -1,0 +1,311 @@
+# NLU examples for the shared intents, and templates for those of each task.
+# {thing} is a described row ("a cheap hotel"), {word} a word for the task, {value} a value,
+# {phrase} a value in its phrase ("in the north"), {column} a word for a column, {name} a key.
+task:
+  - "{word}"
+  - "{word} please"
+  - I need {a_word}
+  - I also need {a_word}
+  - hi, I'm looking for {a_word}
+  - hello, can you help me find {a_word}
+  - thanks, now I need {a_word}
+  - thank you, can you also find me {a_word}
+  - yes, and I want {a_word} too
+  - no, I want {a_word}
+  - ok now {a_word}
+  - what about {a_word}
+  - can you recommend {a_word}
+  - where can I find {a_word}
+  - get me {a_word}
+  - go back to the {word}
+  - "{thing}"
+  - I want {thing}
+  - I need {thing}
+  - I'm looking for {thing}
+  - I'd like {thing} please
+  - hi, is there {thing}
+  - do you have {thing}
+  - can you find me {thing}
+  - good morning, I am trying to find {thing}
+  - great, I also need {thing}
+  - any {words} around here
+  - are there any good {words} in town
+  - show me some {words}
+task_with_booking:
+  - I want to book {a_word}
+  - can you book me {thing}
+value:
+  - "{value}"
+  - "{value}"
+  - "{phrase}"
+  - "{phrase} please"
+  - make it {value}
+  - actually, {phrase}
+  - how about {value}
+  - what about {value} instead
+  - I'd prefer {value}
+  - let's do {value}
+  - no, {value}
+  - sorry, I meant {value}
+  - change it to {value}
+  - it should be {phrase}
+  - "{value} would be good"
+  - try {value} then
+question:
+  - "{column}"
+  - "{column}?"
+  - what is the {column}
+  - what's their {column} please
+  - can I have the {column}
+  - could you tell me its {column}
+  - and the {column}?
+  - I need the {column} and the {other_column}
+  - thanks, give me the {column}
+about_name:
+  - tell me about {name}
+  - I'm looking for {name}
+  - "{name}"
+yes_no_question:
+  - does it have {column}
+  - is there {column}
+  - do they offer {column}
+
+inform:
+  - I'd like to change the {detail}
+  - a different {detail}
+  - the {detail} is wrong
+  - at 7pm
+  - at 18:30
+  - around half past six
+  - "4"
+  - two
+  - there will be three of us
+  - for 2 people on friday at 7
+  - 5 people, 3 nights from tuesday
+  - tomorrow
+  - tonight at 8
+  - from the station to my house
+  - my home
+  - 12 Mill Road
+  - I need it to have that
+request:
+  - where is it
+  - how much is it
+  - how much does it cost
+  - how long does it take
+  - when does it arrive
+  - what time does it leave
+  - when is it open
+  - what kind of place is it
+  - is it expensive
+  - is it in the centre
+  - tell me more
+  - more details please
+  - what else can you tell me about it
+  - can I get some more information
+  - what was my reference number
+affirm:
+  - "yes"
+  - yes please
+  - yes, thanks
+  - yes, that's right
+  - yes that is correct
+  - yes, go ahead
+  - yes I do
+  - yeah
+  - yeah sure
+  - yep
+  - yup
+  - "y"
+  - ya
+  - yea
+  - ok
+  - ok then
+  - okay
+  - okay, good
+  - k
+  - sure
+  - sure, why not
+  - of course
+  - please
+  - please do
+  - do it
+  - go ahead
+  - go on then
+  - correct
+  - right
+  - all right
+  - alright
+  - that's right
+  - that's fine
+  - fine
+  - good
+  - great
+  - perfect
+  - lovely
+  - sounds good
+  - that sounds great
+  - looks good
+  - that works
+  - that will do
+  - confirm
+  - confirmed
+  - absolutely
+  - definitely
+deny:
+  - "no"
+  - no thanks
+  - no thank you
+  - no, thanks anyway
+  - no, that's wrong
+  - no that's not right
+  - no I don't
+  - no need
+  - no, not now
+  - nope
+  - nope, sorry
+  - nah
+  - nah, I'm good
+  - "n"
+  - not really
+  - not now
+  - not yet
+  - not right now
+  - not quite
+  - maybe later
+  - wrong
+  - that's wrong
+  - that is not correct
+  - incorrect
+  - I don't think so
+  - I don't need that
+  - don't book it
+  - do not book
+  - no booking needed
+  - I don't want to book
+  - wait
+  - hold on
+dont_care:
+  - I don't mind
+  - don't mind
+  - dont mind really
+  - I don't care
+  - dont care
+  - any
+  - any is fine
+  - any will do
+  - any of them
+  - anything
+  - anything is fine
+  - anywhere
+  - anywhere is fine
+  - either
+  - either is fine
+  - either one
+  - whatever
+  - whichever
+  - it doesn't matter
+  - doesnt matter
+  - no preference
+  - I have no preference
+  - not fussed
+  - I'm not bothered
+  - you choose
+  - up to you
+  - you pick
+  - surprise me
+  - no idea
+  - I don't know
+  - dunno
+  - not sure
+  - what do you recommend
+  - just suggest one
+  - I don't mind the {searched}
+  - any {searched}
+  - the {searched} doesn't matter
+another:
+  - another
+  - another one
+  - another one please
+  - another option
+  - is there another
+  - show me another
+  - can you suggest another one
+  - something else
+  - something else please
+  - no, something else
+  - somewhere else
+  - anything else?
+  - do you have anything else
+  - what else is there
+  - what else have you got
+  - any others?
+  - any other options
+  - are there any other ones
+  - other options
+  - any alternatives
+  - a different one
+  - something different
+  - not that one
+  - I don't like that one
+  - I've been there already
+  - next
+  - next one
+  - the next one please
+  - more options
+book:
+  - book
+  - book it
+  - book it please
+  - please book it
+  - book that one
+  - can you book it
+  - can you book that for me
+  - ok book it
+  - yes, book it
+  - I'd like to book
+  - I want to make a booking
+  - make a reservation
+  - can I make a reservation
+  - reserve it
+  - please reserve that
+  - I'll take it
+  - let's go with that one
+  - book it for 4 people
+  - book it for two on saturday at 8pm
+  - book for 3 nights from monday
+  - reserve for 6 at 19:00
+  - get me 2 tickets
+  - book {name}
+  - can you book {name} for 2 people
+cancel:
+  - cancel
+  - cancel that
+  - cancel it
+  - please cancel
+  - cancel the booking
+  - I want to cancel
+  - cancel my reservation
+  - actually, cancel that
+  - never mind
+  - nevermind
+  - oh never mind that
+  - forget it
+  - forget about it
+  - scrap that
+  - stop
+  - stop this
+  - leave it
+  - drop it
+  - start over
+  - start again
+  - I don't need it any more
+  - cancel the {word}
+  - forget the {word}
+  - I don't need the {word} any more
+
+# For a project that has no small talk of its own. The first example tells whether it has.
+small_talk:
+  greet: [hello, hi, hey, hi there, hello there, hiya, good morning, good afternoon, good evening]
+  thank: [thanks, thank you, thanks a lot, thank you very much, many thanks, cheers, great thanks, ta]
+  goodbye: [bye, goodbye, bye bye, see you, see you later, that's all, "that is all, bye", good night]

@@ -1,0 +1,39 @@
+"""The little English grammar that replies need."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rasa_rl_policies.dialogue.task_file import PLACEHOLDER
+
+
+def fill(template: str, **parts: str) -> str:
+    """One pass, so that braces in a value stay text."""
+    return PLACEHOLDER.sub(lambda found: parts.get(found[1], found[0]), template)
+
+
+def listing(items: Sequence[str], conjunction: str = "and") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def with_article(phrase: str) -> str:
+    vowel_sound = re.match(r"(?!eu|uni|use|one\b)[aeiou]|8|hour", phrase, re.IGNORECASE)
+    return f"{'an' if vowel_sound else 'a'} {phrase}"
+
+
+def plural(noun: str) -> str:
+    head, *rest = re.split(r"( (?:to|of|for) )", noun, maxsplit=1)
+    if re.search(r"[^aeiou]y$", head):
+        head = head[:-1] + "ies"
+    elif re.search(r"(ss|us|x|ch|sh)$", head):
+        head += "es"
+    elif not head.endswith("s"):
+        head += "s"
+    return "".join([head, *rest])
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")

@@ -1,0 +1,129 @@
+"""Every phrase that names a task, a column or a value, with forgiveness for typos."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+
+from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.tasks import Task, TaskSet
+from rasa_rl_policies.dialogue.values import Kind, fold
+from rasa_rl_policies.language.glossary import task_words, wording
+from rasa_rl_policies.language.grammar import plural
+from rasa_rl_policies.language.mentions import (
+    NAMED_COLUMN,
+    NAMED_TASK,
+    REFERENCE,
+    VALUE,
+    Reading,
+    Strength,
+)
+from rasa_rl_policies.language.quantities import QUANTITY_WORDS
+from rasa_rl_policies.language.tokens import COMMON_WORDS, words_of
+
+Phrase = tuple[str, ...]
+Meanings = dict[str, list[Reading]]  # by kind of mention
+
+_SHORTEST_CORRECTED = 4
+_TWO_TYPOS_FROM = 8  # letters
+
+
+class Lexicon:
+    def __init__(self, task_set: TaskSet) -> None:
+        self._meanings: dict[Phrase, Meanings] = {}
+        known = set(QUANTITY_WORDS)
+        for task in task_set.tasks:
+            self._add_task(task)
+            for field in task.fields:
+                known.update(*map(words_of, [*wording(field).cues, *wording(field).units]))
+        known.update(*self._meanings)
+        self._longest = max(map(len, self._meanings))
+        self._known = known | COMMON_WORDS
+        self._by_initial = defaultdict(list)
+        for word in sorted(known - COMMON_WORDS) + sorted(COMMON_WORDS):
+            self._by_initial[word[0]].append(word)
+
+    def knows(self, word: str) -> bool:
+        return word in self._known or not word.isalpha()
+
+    def correct(self, word: str) -> str:
+        """The known word that an unknown one is a typo of, else the word itself."""
+        if self.knows(word) or len(word) < _SHORTEST_CORRECTED:
+            return word
+        typos = 2 if len(word) >= _TWO_TYPOS_FROM else 1
+        candidates = self._by_initial.get(word[0], [])
+        closest = extractOne(word, candidates, scorer=OSA.distance, score_cutoff=typos)
+        return closest[0] if closest else word
+
+    def matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, Meanings]]:
+        """The longest phrases from left to right, as word ranges."""
+        start = 0
+        while start < len(words):
+            ends = range(min(len(words), start + self._longest), start, -1)
+            end = next((end for end in ends if tuple(words[start:end]) in self._meanings), None)
+            if end:
+                yield start, end, self._meanings[tuple(words[start:end])]
+            start = end or start + 1
+
+    def _add(self, phrase: Phrase, kind: str, reading: Reading) -> None:
+        if phrase:
+            readings = self._meanings.setdefault(phrase, {}).setdefault(kind, [])
+            if not any(known[:2] == reading[:2] for known in readings):
+                readings.append(reading)
+
+    def _add_noun(self, text: str, kind: str, reading: Reading) -> None:
+        self._add(words_of(text), kind, reading)
+        if not set(words_of(plural(text))) <= COMMON_WORDS:
+            self._add(words_of(plural(text)), kind, reading)
+
+    def _add_task(self, task: Task) -> None:
+        for word in task_words(task):
+            self._add_noun(word, NAMED_TASK, Reading(task.name))
+        if task.details:
+            for word in (REFERENCE, "reference number", "booking number", "confirmation number"):
+                self._add(words_of(word), NAMED_COLUMN, Reading(task.name, REFERENCE))
+        for column in [*task.columns, *task.details]:
+            searched_flag = column.is_yes_no and column.name in task.field_index
+            for word in wording(column).words:
+                if searched_flag:
+                    self._add_noun(word, VALUE, Reading(task.name, column.name, "yes"))
+                else:
+                    self._add_noun(word, NAMED_COLUMN, Reading(task.name, column.name))
+        for field in task.fields:
+            self._add_values(task, field)
+
+    def _add_values(self, task: Task, field: Column) -> None:
+        is_name = field.name == task.spec.key
+        for value in () if field.is_yes_no else field.choices:
+            phrase = words_of(value)
+            everyday = set(phrase) <= COMMON_WORDS or len(fold(value)) < 3 or value.isdigit()
+            strength = Strength.IF_ASKED if everyday and len(phrase) == 1 else Strength.FIRM
+            reading = Reading(task.name, field.name, value, strength)
+            if is_name:
+                self._add(phrase, VALUE, reading)
+            else:
+                self._add_noun(value, VALUE, reading)
+        if is_name:
+            for phrase, value in _short_names(field.choices).items():
+                self._add(phrase, VALUE, Reading(task.name, field.name, value))
+        for value, synonyms in wording(field).synonyms.items():
+            code = field.parse(value)
+            if code is not None or field.kind is Kind.TEXT:
+                reading = Reading(task.name, field.name, value if code is None else field.format(code))
+                for synonym in synonyms:
+                    self._add_noun(synonym, VALUE, reading)
+
+
+def _short_names(names: Sequence[str]) -> dict[Phrase, str]:
+    """Names without their "The", and their first words where no other name starts that way."""
+    owners = defaultdict(list)
+    for name in names:
+        words = words_of(name)
+        words = words[words[:1] == ("the",) :]
+        for phrase in {words, *(words[:length] for length in range(2, len(words)))}:
+            if not set(phrase) <= COMMON_WORDS and (phrase == words or phrase[-1] not in COMMON_WORDS):
+                owners[phrase].append(name)
+    return {phrase: found[0] for phrase, found in owners.items() if len(found) == 1}

@@ -1,0 +1,100 @@
+"""What a stretch of a message may mean, and its form as a Rasa entity."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from rasa_rl_policies.dialogue.tasks import TaskSet
+
+VALUE = "value"
+NAMED_TASK = "named_task"
+NAMED_COLUMN = "named_column"
+NO_PREFERENCE = "no_preference"
+SHARED_ENTITIES = (NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE)
+REFERENCE = "reference"  # asked for like a column, though it belongs to a booking
+
+NEGATED = "negated"  # "not Italian"
+QUESTIONED = "questioned"  # "is it Italian?"
+
+
+class Strength(IntEnum):
+    IF_ASKED = 0  # a bare "4": a value only where the bot is waiting for one
+    IN_TASK = 1  # "to Paris": a value once the task is known
+    FIRM = 2  # "Italian": enough to tell the task
+
+
+class Reading(NamedTuple):
+    task: str
+    column: str = ""
+    value: str = ""
+    strength: int = Strength.FIRM
+
+
+@dataclass
+class Mention:
+    kind: str
+    start: int
+    end: int
+    readings: list[Reading]
+    stance: str | None = None
+
+    def readings_for(self, task: str) -> list[Reading]:
+        return [reading for reading in self.readings if reading.task == task]
+
+    def overlaps(self, other: Mention) -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def as_entity(self) -> dict[str, Any]:
+        """The likeliest reading names the entity; the controller picks among all of them."""
+        best = max(self.readings, key=lambda reading: reading.strength, default=Reading(""))
+        name, value = {
+            VALUE: (best.column, best.value),
+            NAMED_TASK: (NAMED_TASK, best.task),
+            NAMED_COLUMN: (NAMED_COLUMN, best.column),
+            NO_PREFERENCE: (NO_PREFERENCE, True),
+        }[self.kind]
+        return {
+            "entity": name,
+            "value": value,
+            "start": self.start,
+            "end": self.end,
+            "readings": [[*reading[:3], int(reading.strength)] for reading in self.readings],
+            "stance": self.stance,
+        }
+
+
+def mentions_from_entities(entities: list[dict[str, Any]], task_set: TaskSet) -> list[Mention]:
+    """Entities from stories, buttons and other extractors are read by their names alone."""
+    spotted = [_spotted(entity, task_set) for entity in entities if "readings" in entity]
+    others = [_by_name(entity, task_set) for entity in entities if "readings" not in entity]
+    return spotted + [
+        mention
+        for mention in others
+        if (mention.readings or mention.kind == NO_PREFERENCE)
+        and not any(mention.overlaps(ours) for ours in spotted)
+    ]
+
+
+def _kind(entity: dict[str, Any]) -> str:
+    return entity["entity"] if entity["entity"] in SHARED_ENTITIES else VALUE
+
+
+def _spotted(entity: dict[str, Any], task_set: TaskSet) -> Mention:
+    readings = [Reading(*reading) for reading in entity["readings"] if reading[0] in task_set.index]
+    return Mention(_kind(entity), entity["start"], entity["end"], readings, entity["stance"])
+
+
+def _by_name(entity: dict[str, Any], task_set: TaskSet) -> Mention:
+    kind, name, raw = _kind(entity), entity["entity"], entity.get("value")
+    value = {"True": "yes", "False": "no", "None": ""}.get(str(raw), str(raw))
+    readings = []
+    for task in task_set.tasks:
+        if kind == VALUE and name in task.field_index:
+            readings.append(Reading(task.name, name, value))
+        elif kind == NAMED_TASK and value == task.name:
+            readings.append(Reading(task.name))
+        elif kind == NAMED_COLUMN and value in (*task.column_index, *task.field_index):
+            readings.append(Reading(task.name, value))
+    return Mention(kind, entity.get("start") or 0, entity.get("end") or 0, readings)

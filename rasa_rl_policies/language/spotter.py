@@ -1,0 +1,311 @@
+"""Finding tasks, columns and values in a message. It knows the tables, not the conversation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.values import ANY_TEXT, Kind, format_number
+from rasa_rl_policies.language.glossary import wording
+from rasa_rl_policies.language.lexicon import Lexicon, Phrase
+from rasa_rl_policies.language.mentions import (
+    NAMED_COLUMN,
+    NEGATED,
+    NO_PREFERENCE,
+    QUESTIONED,
+    VALUE,
+    Mention,
+    Reading,
+    Strength,
+)
+from rasa_rl_policies.language.quantities import Quantity, read_quantity, resolve_clock
+from rasa_rl_policies.language.tokens import COMMON_WORDS, tokenize, words_of
+
+MAX_MESSAGE_LENGTH = 1000  # characters read; the rest of a longer message is ignored
+
+_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1}
+_INDIFFERENT = re.compile(
+    r"\b((dont|do not|doesnt|does not) (really )?(mind|care|matter)|no preference|"
+    r"not (fussed|bothered|important)|whatever|whichever|anywhere)\b"
+)
+_NEGATION = re.compile(
+    r"\b(not|dont (want|like|need|fancy)|do not (want|like|need)|no need for|without|except|"
+    r"anything but|instead of|rather than|other than|hate)( (a|an|the|in|on|at|for|any|too|to|be))*$"
+)
+_ASKS_ABOUT_OFFER = re.compile(r"^(\w+ )?(is|does|has|are|do) (it|that|this|they|the)\b")
+_NOT_BEFORE_A_PLACE = set("want like need have love trying how able wish hoping looking".split())
+_OPENS_A_PLACE = set("the my our a home work here town".split())
+_ENDS_A_PLACE = set(
+    "at by before after on for please pls and around about instead not today tonight tomorrow "
+    "leaving leave arriving arrive i thanks now then so".split()
+)
+_BEFORE_A_TIME = ("at", "around", "about")
+
+
+class _Field(NamedTuple):
+    task: str
+    column: Column
+    cues: list[Phrase]
+    units: list[Phrase]
+    names: list[Phrase]
+
+
+class _Span(NamedTuple):
+    first: int
+    end: int
+    mention: Mention
+
+
+class Spotter:
+    def __init__(self, task_set: TaskSet) -> None:
+        self.lexicon = Lexicon(task_set)
+        self.fields: dict[tuple[str, str], _Field] = {}
+        for task in task_set.tasks:
+            for column in task.fields:
+                words = wording(column)
+                cues = [*words.cues, *(("called", "named") if column.name == task.spec.key else ())]
+                phrases = (list(map(words_of, texts)) for texts in (cues, words.units, words.words))
+                self.fields[task.name, column.name] = _Field(task.name, column, *phrases)
+
+    def spot(self, text: str, today: date) -> list[Mention]:
+        return _Message(self, text[:MAX_MESSAGE_LENGTH], today).mentions()
+
+
+class _Message:
+    def __init__(self, spotter: Spotter, text: str, today: date) -> None:
+        self.lexicon, self.fields, self.text = spotter.lexicon, spotter.fields, text
+        self.tokens = tokenize(text)
+        self.words = [self.lexicon.correct(token.word) for token in self.tokens]
+        for position, word in enumerate(self.words):
+            if word in _DAYS_AHEAD and self.lexicon.knows(_WEEK[0]):
+                self.words[position] = _WEEK[(today.weekday() + _DAYS_AHEAD[word]) % 7]
+        self.spans: list[_Span] = []
+
+    def mentions(self) -> list[Mention]:
+        self._add_known_phrases()
+        self._add_quantities()
+        self._add_new_values()
+        self._add_indifference()
+        self.spans.sort(key=lambda span: span.first)
+        for span in self.spans:
+            if span.mention.kind == VALUE:
+                span.mention.stance = self._stance(span)
+        return [span.mention for span in self.spans if not self._only_labels_a_value(span)]
+
+    def _add(self, kind: str, first: int, end: int, readings: list[Reading]) -> None:
+        for span in self.spans:
+            if (span.first, span.end, span.mention.kind) == (first, end, kind):
+                span.mention.readings += readings
+                return
+        mention = Mention(kind, self.tokens[first].start, self.tokens[end - 1].end, readings)
+        self.spans.append(_Span(first, end, mention))
+
+    def _value_at(self, position: int) -> _Span | None:
+        values = (span for span in self.spans if span.mention.kind == VALUE)
+        return next((span for span in values if span.first <= position < span.end), None)
+
+    def _ends_with(self, position: int, phrases: list[Phrase]) -> int:
+        """The length of the longest phrase that ends just before `position`, or 0."""
+        return max(
+            (len(p) for p in phrases if tuple(self.words[max(0, position - len(p)) : position]) == p),
+            default=0,
+        )
+
+    def _starts_with(self, position: int, phrases: list[Phrase]) -> int:
+        return max(
+            (len(p) for p in phrases if tuple(self.words[position : position + len(p)]) == p),
+            default=0,
+        )
+
+    def _clause_before(self, position: int) -> str:
+        clause = self.tokens[position].clause
+        return " ".join(w for w, t in zip(self.words[:position], self.tokens) if t.clause == clause)
+
+    def _add_known_phrases(self) -> None:
+        for first, end, meanings in self.lexicon.matches(self.words):
+            for kind, readings in meanings.items():
+                found = self._by_cue(first, end, readings) if kind == VALUE else list(readings)
+                self._add(kind, first, end, found)
+
+    def _by_cue(self, first: int, end: int, readings: list[Reading]) -> list[Reading]:
+        """Where a value fits several columns of a task, "from" or "to" says which."""
+        first -= self.words[first - 1 : first] == ["the"]
+        cued = [
+            reading._replace(strength=Strength.FIRM)
+            for reading in readings
+            for field in [self.fields[reading[:2]]]
+            if self._ends_with(first, field.cues + field.names) or self._starts_with(end, field.names)
+        ]
+        return cued + [r for r in readings if all(r.task != other.task for other in cued)]
+
+    def _add_quantities(self) -> None:
+        plain_words = [
+            token.word if token.word in _DAYS_AHEAD else word
+            for token, word in zip(self.tokens, self.words)
+        ]
+        position = previous_end = 0
+        while position < len(self.words):
+            inside = self._value_at(position)
+            quantity = read_quantity(plain_words, position)
+            if quantity is None or (inside and inside.end - inside.first > 1):
+                position += 1
+                continue
+            end, readings = self._quantity_readings(position, quantity, previous_end)
+            # "One" is mostly a pronoun, as in "a cheap one".
+            is_pronoun = self.words[position] == "one" and len(self.words) > 2
+            readings = [r for r in readings if r.strength > Strength.IF_ASKED or not is_pronoun]
+            if readings:
+                self.spans = [s for s in self.spans if not quantity.end <= s.first < end]
+                self._add(VALUE, position, end, readings)
+                previous_end = end
+            position = end
+
+    def _quantity_readings(
+        self, first: int, quantity: Quantity, previous_end: int
+    ) -> tuple[int, list[Reading]]:
+        def reading(field: _Field, strength: int) -> Reading:
+            if field.column.kind is Kind.TIME:
+                value = resolve_clock(quantity.clock or "", field.column)
+            else:
+                value = format_number(quantity.number or 0)
+            return Reading(field.task, field.column.name, value, strength)
+
+        kinds = {Kind.NUMBER: quantity.number is not None, Kind.TIME: quantity.clock is not None}
+        fields = [field for field in self.fields.values() if kinds.get(field.column.kind)]
+        units = [self._starts_with(quantity.end, field.units) for field in fields]
+        if any(units):
+            readings = [reading(f, Strength.FIRM) for f, unit in zip(fields, units) if unit]
+            return quantity.end + max(units), readings
+
+        is_money = self.words[first - 1 : first] in (["£"], ["$"], ["€"])
+        surely_time = quantity.clock is not None and (
+            quantity.number is None or (first > 0 and self.words[first - 1] in _BEFORE_A_TIME)
+        )
+        closeness = [
+            self._cue_closeness(field, first - is_money, previous_end if surely_time else None)
+            for field in fields
+        ]
+        readings = []
+        for field, close in zip(fields, closeness):
+            rivals = (c for other, c in zip(fields, closeness) if other.task == field.task)
+            is_time = field.column.kind is Kind.TIME
+            counts_things = bool(field.units) and (is_money or surely_time)
+            if close == max(rivals) and not counts_things and not (is_money and is_time):
+                clear = close > (0, 0) or (surely_time if is_time else is_money)
+                readings.append(reading(field, Strength.IN_TASK if clear else Strength.IF_ASKED))
+        return quantity.end, readings
+
+    def _cue_closeness(self, field: _Field, position: int, back_to: int | None) -> tuple[int, int]:
+        """Ranks the field's nearest cue. A time's may stand further off: "arrive in X at 9"."""
+        reaches_back = back_to is not None and field.column.kind is Kind.TIME
+        for end in range(position, (back_to or 0) if reaches_back else position - 1, -1):
+            cues = field.cues if end == position else [c for c in field.cues if len(c[0]) > 4]
+            length = self._ends_with(end, cues + (field.names if end == position else []))
+            if length:
+                return end, length
+        return 0, 0
+
+    def _add_new_values(self) -> None:
+        """Free text after its cue, and values that no table holds: "to Paris", "Welsh food"."""
+        found = []
+        for field in self.fields.values():
+            if field.column.kind is Kind.TEXT:
+                found += [(field, *span) for span in self._cued_texts(field)]
+            elif field.column.kind is Kind.CATEGORY and not field.column.is_yes_no:
+                found += [(field, *span) for span in self._unknown_values(field)]
+        for field, first, end in found:
+            value = self.text[self.tokens[first].start : self.tokens[end - 1].end]
+            known = self._value_at(end - 1)
+            if known and known.end == end and self.words[first : known.first] in ([], ["the"]):
+                spelt = known.mention.readings[0].value
+                if spelt[:1].isupper():  # a name from a table, typos mended
+                    first, value = known.first, spelt
+            self._add(VALUE, first, end, [Reading(field.task, field.column.name, value, Strength.IN_TASK)])
+
+    def _after_cues(self, field: _Field) -> Iterator[int]:
+        for position in range(1, len(self.words)):
+            length = self._ends_with(position, field.cues)
+            before = self.words[max(0, position - length - 1) : position - length]
+            if length and not (self.words[position - 1] == "to" and set(before) & _NOT_BEFORE_A_PLACE):
+                yield position
+
+    def _cued_texts(self, field: _Field) -> Iterator[tuple[int, int]]:
+        texts = [f for f in self.fields.values() if f.task == field.task]
+        cues = [cue for other in texts if other.column.kind is Kind.TEXT for cue in other.cues]
+        for first in self._after_cues(field):
+            end = first
+            while end < len(self.words) and self.tokens[end].clause == self.tokens[first].clause:
+                value = self._value_at(end)
+                if value and self._is_time(value):
+                    break
+                if not value and (self.words[end] in _ENDS_A_PLACE or self._starts_with(end, cues)):
+                    break
+                end = value.end if value else end + 1
+            opener = self.words[first]
+            if end > first and (opener not in COMMON_WORDS - _OPENS_A_PLACE or self._value_at(first)):
+                yield first, end
+
+    def _is_time(self, span: _Span) -> bool:
+        return any(
+            self.fields[reading[:2]].column.kind is Kind.TIME
+            and reading.strength > Strength.IF_ASKED
+            and (span.end == len(self.words) or self.lexicon.knows(self.words[span.end]))
+            for reading in span.mention.readings
+        )
+
+    def _unknown_values(self, field: _Field) -> Iterator[tuple[int, int]]:
+        unknown = [not self.lexicon.knows(word) for word in self.words] + [False]
+        for first in self._after_cues(field):
+            first += self.words[first] == "the"
+            if unknown[first]:
+                yield first, unknown.index(False, first)
+        if wording(field.column).phrase.startswith("{value} "):
+            for position in range(len(self.words)):
+                if unknown[position] and self._starts_with(position + 1, field.names):
+                    yield position, position + 1
+
+    def _add_indifference(self) -> None:
+        for clause in sorted({token.clause for token in self.tokens}):
+            inside = [p for p, token in enumerate(self.tokens) if token.clause == clause]
+            indifferent = _INDIFFERENT.search(" ".join(self.words[p] for p in inside))
+            named = False
+            for span in list(self.spans):
+                fields = [self.fields.get(reading[:2]) for reading in span.mention.readings]
+                is_flag = span.mention.kind == VALUE and all(f and f.column.is_yes_no for f in fields)
+                is_column = span.mention.kind == NAMED_COLUMN and not self._only_labels_a_value(span)
+                after_any = is_column and self.words[span.first - 1 : span.first] == ["any"]
+                if span.first in inside and (after_any or (indifferent and (is_flag or is_column))):
+                    readings = [Reading(f.task, f.column.name, ANY_TEXT, Strength.IN_TASK) for f in fields if f]
+                    if readings:
+                        span.mention.kind, span.mention.readings, named = VALUE, readings, True
+            if indifferent and not named:
+                self._add(NO_PREFERENCE, inside[0], inside[-1] + 1, [])
+
+    def _stance(self, span: _Span) -> str | None:
+        before = self._clause_before(span.first)
+        is_flag = all(reading.value == "yes" for reading in span.mention.readings)
+        if _NEGATION.search(before) or (is_flag and re.search(r"\b(no|dont need .*or)$", before)):
+            return NEGATED
+        asks_for_flag = is_flag and re.search(r"\b(is there|any|what about|how about)$", before)
+        return QUESTIONED if asks_for_flag or _ASKS_ABOUT_OFFER.match(before) else None
+
+    def _only_labels_a_value(self, span: _Span) -> bool:
+        """In "Thai food" and "arrive by 9", the column's name asks nothing."""
+        if span.mention.kind != NAMED_COLUMN:
+            return False
+        columns = {reading[:2] for reading in span.mention.readings}
+        return any(
+            other.mention.kind == VALUE
+            and self.tokens[other.first].clause == self.tokens[span.first].clause
+            and max(other.first - span.end, span.first - other.end) <= 2
+            and (
+                columns & {r[:2] for r in other.mention.readings if r.strength > Strength.IF_ASKED}
+                or any(self._ends_with(span.end, self.fields[r[:2]].cues) for r in other.mention.readings)
+            )
+            for other in self.spans
+        )

@@ -1,0 +1,38 @@
+"""Splitting a message into words."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from rasa_rl_policies.dialogue.values import fold
+
+COMMON_WORDS = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
+
+_TOKEN = re.compile(
+    r"(?P<word>\d{1,2}:\d\d|\d+(?:[.,]\d+)*|[ap]\.m\b\.?|[^\W\d_]+(?:['’][^\W\d_]+)?|[&£$€])"
+    r"|[,.;!?\n]",
+    re.IGNORECASE,
+)
+
+
+class Token(NamedTuple):
+    word: str  # folded, and without apostrophes
+    start: int
+    end: int
+    clause: int
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens, clause = [], 0
+    for found in _TOKEN.finditer(text):
+        word = re.sub(r"['’]|(?<=[a-z])\.", "", fold(found[0])).replace("&", "and")
+        clause += not found["word"] or word == "but"
+        if found["word"]:
+            tokens.append(Token(word, found.start(), found.end(), clause))
+    return tokens
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(token.word for token in tokenize(text))

@@ -1,0 +1,309 @@
+"""From an intent and its entities to one task's acts, in the light of what the bot just asked."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from rasa_rl_policies.dialogue.acts import Move, Signal, UserActs
+from rasa_rl_policies.dialogue.belief import Belief, open_fields
+from rasa_rl_policies.dialogue.columns import Codebook, Column
+from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.values import ANY, ANY_TEXT, TAKEN_BACK, UNSET, Kind, fold
+from rasa_rl_policies.language.glossary import wording
+from rasa_rl_policies.language.mentions import (
+    NAMED_COLUMN,
+    NAMED_TASK,
+    NEGATED,
+    NO_PREFERENCE,
+    QUESTIONED,
+    REFERENCE,
+    VALUE,
+    Mention,
+    Reading,
+    Strength,
+)
+from rasa_rl_policies.language.quantities import resolve_clock
+from rasa_rl_policies.language.tokens import Token, tokenize, words_of
+
+SURE = 0.6  # intent confidence below which a message is never consent
+TASK_ACT = "task"
+UNCLEAR = "unclear"
+
+_SIGNALS = {
+    "affirm": Signal.AFFIRM,
+    "deny": Signal.DENY,
+    "another": Signal.ANOTHER,
+    "book": Signal.BOOK,
+}
+_YES = {"yes", "yeah", "yep", "yup", "sure"}
+_NO = {"no", "nope", "nah"}
+_FILLERS = _YES | _NO | set("ok okay um er well actually its it is just please thanks at from to by".split())
+_RESERVATION = re.compile(r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b")
+_WANTS_CHANGE = re.compile(r"\b(change|different|another|other|wrong|switch)\b")
+_LONGEST_FREE_TEXT = 200
+
+
+class Message(NamedTuple):
+    text: str  # empty for a story's step or a button's payload
+    act: str  # a shared intent's role, TASK_ACT or UNCLEAR
+    confidence: float
+    mentions: list[Mention]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return words_of(self.text)
+
+    @property
+    def says_yes(self) -> bool:
+        return self.act == "affirm" or bool(set(self.words[:1]) & _YES)
+
+
+@dataclass
+class Understood:
+    acts: UserActs
+    out_of_range: list[Column] = field(default_factory=list)
+    asks_reference: bool = False
+
+    @property
+    def has_content(self) -> bool:
+        return bool((self.acts.values != UNSET).any() or self.acts.asks.any())
+
+
+def asked_fields(task: Task, belief: Belief) -> list[int]:
+    """What the task's standing question asks for."""
+    if belief.move[0] == Move.ASK_DETAILS:
+        still_open = np.flatnonzero(open_fields(task, belief)[0]).tolist()
+        return [index for index in still_open if index >= task.detail_part.start]
+    return [int(belief.field[0])] if belief.move[0] == Move.REQUEST else []
+
+
+def understand(task: Task, belief: Belief, message: Message, codebook: Codebook) -> Understood:
+    return _Reader(task, belief, message, codebook).read()
+
+
+class _Reader:
+    def __init__(self, task: Task, belief: Belief, message: Message, codebook: Codebook) -> None:
+        self.task, self.belief, self.message, self.codebook = task, belief, message, codebook
+        self.asked = asked_fields(task, belief)
+        self.result = Understood(task.silence(1))
+        self.values, self.asks = self.result.acts.values[0], self.result.acts.asks[0]
+        self.signal = _SIGNALS.get(message.act, Signal.NONE)
+        self.used: list[Mention] = []
+        self.left_something_out = False
+
+    def read(self) -> Understood:
+        values = self._mentions(VALUE)
+        # Free text and clear values first, so that the others take the fields that remain.
+        for mention in sorted(values, key=self._ambiguity):
+            if not any(mention.overlaps(other) and mention.start != other.start for other in self.used):
+                self._take_value(mention, alone=len(values) == 1)
+        self._take_free_answer()
+        for mention in self._mentions(NAMED_COLUMN):
+            if not any(mention.overlaps(other) for other in self.used):
+                self._take_column(mention.readings_for(self.task.name))
+        self._take_short_answer()
+        if self.message.act == "request" and not self.result.has_content and not self.message.mentions:
+            self.asks[[self.task.column_index[name] for name in self.task.spec.answer]] = True
+        self.result.acts.signal[0] = self._checked_signal()
+        return self.result
+
+    def _mentions(self, kind: str) -> list[Mention]:
+        found = (mention for mention in self.message.mentions if mention.kind == kind)
+        return [mention for mention in found if self._readings(mention)]
+
+    def _readings(self, mention: Mention) -> list[Reading]:
+        readings = mention.readings_for(self.task.name)
+        if mention.kind != VALUE:
+            return readings
+        return [reading for reading in readings if reading.column in self.task.field_index]
+
+    def _ambiguity(self, mention: Mention) -> tuple[bool, int]:
+        readings = self._readings(mention)
+        is_text = self.task.fields[self.task.field_index[readings[0].column]].kind is Kind.TEXT
+        return not is_text, len(readings) > 1
+
+    def _take_value(self, mention: Mention, alone: bool) -> None:
+        task, offered = self.task, self.belief.offered[0]
+        options = {task.field_index[reading.column]: reading for reading in self._readings(mention)}
+        if self._is_just_the_tasks_name(mention, options):
+            return
+        index = self._choose(options, alone, mention.stance)
+        if index is None:
+            self.left_something_out = True
+            return
+        self.used.append(mention)
+        column = task.fields[index]
+        is_wish = index < task.search_part.stop
+        if mention.stance == QUESTIONED and is_wish and (offered or self._names_a_row()):
+            self.asks[index] = True
+        elif mention.stance == NEGATED:
+            self._rule_out(index, self._encode(column, options[index].value))
+        else:
+            self.values[index] = self._encode(column, options[index].value)
+
+    def _is_just_the_tasks_name(self, mention: Mention, options: dict[int, Reading]) -> bool:
+        """ "A hotel" may well be a guesthouse, unless the type is what is being discussed."""
+        names = (m for m in self.message.mentions if m.kind == NAMED_TASK and m.overlaps(mention))
+        if not any(name.readings_for(self.task.name) for name in names):
+            return False
+        contrasts = bool({"instead", "not", "proper", "rather"} & set(self.message.words))
+        return not (contrasts or set(options) & set(self.asked))
+
+    def _names_a_row(self) -> bool:
+        readings = (r for mention in self._mentions(VALUE) for r in self._readings(mention))
+        return any(reading.column == self.task.spec.key for reading in readings)
+
+    def _choose(self, options: dict[int, Reading], alone: bool, stance: str | None) -> int | None:
+        free = [index for index in options if self.values[index] == UNSET or stance == NEGATED]
+        asked = [index for index in free if index in self.asked]
+        clear = [index for index in free if options[index].strength > Strength.IF_ASKED]
+        if stance == NEGATED:
+            held = self.belief.values[0]
+            same = [i for i in free if self.task.fields[i].parse(options[i].value) == held[i]]
+            return next(iter(same or clear), None)
+        if asked:
+            return asked[0]
+        if clear:
+            still_open = [index for index in clear if self.belief.values[0, index] == UNSET]
+            is_place = self.task.fields[clear[0]].kind is Kind.CATEGORY
+            changing = self.belief.move[0] in (Move.READ_BACK, Move.ASK_CHANGE)
+            held = [index for index in clear if index not in still_open]
+            # A lone town is more often the destination than the start.
+            return ((held if changing else still_open) or clear)[-1 if is_place and alone else 0]
+        numbers = [
+            index
+            for index in free
+            if index >= self.task.detail_part.start and self.task.fields[index].kind is Kind.NUMBER
+        ]
+        about_booking = self.belief.move[0] in (Move.ASK_BOOK, Move.READ_BACK, Move.ASK_CHANGE)
+        return numbers[0] if about_booking and len(numbers) == 1 else None
+
+    def _encode(self, column: Column, text: str) -> float:
+        if not text:  # a story may name an entity without a value
+            return self._typical_value(column)
+        for value, synonyms in wording(column).synonyms.items():
+            if column.parse(text) is None and column.parse(value) is not None:
+                text = value if fold(text) in map(fold, synonyms) else text
+        if column.kind is Kind.TIME and not self.message.text:
+            text = f"{text}:00" if text.isdigit() else text
+            text = text if len(text) == len("09:00") else resolve_clock(text, column)
+        code = self.codebook.encode(column, ANY_TEXT if fold(text) == "dontcare" else text[:_LONGEST_FREE_TEXT])
+        is_detail = column in self.task.details
+        if code == UNSET or (code != ANY and not _is_acceptable(column, code, is_detail)):
+            self.result.out_of_range.append(column)
+            return UNSET
+        return code
+
+    def _typical_value(self, column: Column) -> float:
+        index = self.task.field_index[column.name]
+        if self.task.table and index < self.task.lookup_part.stop:
+            code = self.task.table.codes[index, max(self.belief.row[0], 0)]
+            return ANY if np.isnan(code) else float(code)
+        if column.kind is Kind.TEXT:
+            return self.codebook.encode(column, wording(column).label)
+        return column.bounds[0] if column.bounds else float(column.kind is not Kind.CATEGORY)
+
+    def _rule_out(self, index: int, code: float) -> None:
+        if self.values[index] != UNSET:
+            return
+        if self.task.fields[index].is_yes_no and index < self.task.search_part.stop:
+            self.values[index] = ANY
+        elif code == self.belief.values[0, index]:
+            self.values[index] = TAKEN_BACK
+        elif self.belief.offered[0] and index < self.task.lookup_part.stop:
+            self.signal = Signal.ANOTHER
+
+    def _take_free_answer(self) -> None:
+        """Where the bot asked for free text, the start of the message is the answer."""
+        message, fields = self.message, self.task.fields
+        waiting = [i for i in self.asked if fields[i].kind is Kind.TEXT and self.values[i] == UNSET]
+        says_otherwise = message.act not in ("inform", UNCLEAR, TASK_ACT) and message.confidence >= SURE
+        if not waiting or says_otherwise or any(m.kind == NAMED_TASK and m.readings_for(self.task.name) for m in message.mentions):
+            return
+        end = min((mention.start for mention in self.used), default=len(message.text))
+        cues = {word for column in fields for cue in wording(column).cues for word in words_of(cue)}
+        tokens = _trimmed([t for t in tokenize(message.text) if t.end <= end], cues if self.used else set())
+        if not tokens or (self.used and tokens[0].word in ("i", "id", "im", "we", "can", "pick", "take")):
+            return
+        answer = Mention(VALUE, tokens[0].start, tokens[-1].end, [])
+        text = message.text[answer.start : answer.end]
+        for mention in message.mentions:
+            covers = mention.end == answer.end and fold(message.text[answer.start : mention.start]) in ("", "the")
+            if mention.kind == VALUE and covers and mention.readings and mention.readings[0].value[:1].isupper():
+                text = mention.readings[0].value
+        self.values[waiting[0]] = self._encode(fields[waiting[0]], text)
+        self.used.append(answer)
+        self.signal = Signal.NONE
+
+    def _take_column(self, readings: list[Reading]) -> None:
+        task, move = self.task, self.belief.move[0]
+        name = readings[0].column
+        changing = move == Move.ASK_CHANGE or _WANTS_CHANGE.search(" ".join(self.message.words))
+        changing = changing or (move == Move.NO_MATCH and self.message.act != "request")
+        fields = [task.field_index[r.column] for r in readings if r.column in task.field_index]
+        held = [index for index in fields if self.belief.values[0, index] != UNSET]
+        if name == REFERENCE and name not in task.column_index:
+            self.result.asks_reference = True
+        elif any(self.values[index] != UNSET for index in fields):
+            return
+        elif changing and held:
+            self.values[held[0]] = TAKEN_BACK
+            self.signal = Signal.NONE
+        elif self.message.act == "dont_care" and fields:
+            self.values[fields[0]] = ANY
+        elif name in task.column_index:
+            is_question = self.message.act == "request" or self.belief.offered[0] or self._names_a_row()
+            if is_question or not fields:
+                self.asks[task.column_index[readings[-1].column if fields else name]] = True
+
+    def _take_short_answer(self) -> None:
+        """ "I don't mind", and "yes" or "no" to a yes-or-no column."""
+        if len(self.asked) != 1 or self.values[self.asked[0]] != UNSET:
+            return
+        index, message = self.asked[0], self.message
+        column, is_detail = self.task.fields[index], index >= self.task.detail_part.start
+        if column.is_yes_no and (message.says_yes or (is_detail and message.act == "deny")):
+            self.values[index] = self.codebook.encode(column, "yes" if message.says_yes else "no")
+            self.signal = Signal.NONE
+        elif any(mention.kind == NO_PREFERENCE for mention in message.mentions) or (
+            message.act == "dont_care" and not self.result.has_content
+        ):
+            self.values[index] = ANY
+            self.signal = Signal.NONE
+
+    def _checked_signal(self) -> Signal:
+        message, signal = self.message, self.signal
+        if signal == Signal.NONE and self.asks.any():
+            first = set(message.words[:1])
+            signal = Signal.AFFIRM if first & _YES else Signal.DENY if first & _NO else signal
+        if signal not in (Signal.AFFIRM, Signal.BOOK):
+            return signal
+        # A booking needs a plain yes: nothing doubtful, held back or left unread.
+        doubtful = message.confidence < SURE or self.left_something_out or self.result.out_of_range
+        doubtful = doubtful or _RESERVATION.search(" ".join(message.words))
+        doubtful = doubtful or (self.asks.any() and message.text and not set(message.words) & _YES)
+        is_consent = self.belief.move[0] == Move.READ_BACK or self.task.spec.confirm == "none"
+        return Signal.NONE if doubtful and is_consent else signal
+
+
+def _is_acceptable(column: Column, code: float, is_detail: bool) -> bool:
+    if column.bounds:
+        within = column.bounds[0] <= code <= column.bounds[1]
+    else:
+        within = not is_detail or column.kind is not Kind.NUMBER or code > 0
+    if is_detail and column.kind is Kind.CATEGORY:
+        return code < len(column.choices)
+    counts_things = column.kind is Kind.NUMBER and "person" in wording(column).units
+    return within and (not counts_things or code == int(code))
+
+
+def _trimmed(tokens: list[Token], cues: set[str]) -> list[Token]:
+    while tokens and tokens[0].word in _FILLERS:
+        tokens = tokens[1:]
+    while tokens and tokens[-1].word in _FILLERS | cues:
+        tokens = tokens[:-1]
+    return tokens

@@ -1,0 +1,143 @@
+"""Training a team's networks as independent jobs, in parallel where that pays."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from queue import Queue
+from threading import Thread
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky import get_reusable_executor
+from joblib.externals.loky.backend import get_context
+from tqdm import tqdm
+
+from rasa_rl_policies.agents.dqn import train_dqn
+from rasa_rl_policies.agents.environment import Demonstrations
+from rasa_rl_policies.agents.network import Weights
+from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.simulation.environment import TaskEnvironment
+
+# Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
+_WORTH_A_WORKER = 800
+_LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation")
+_WORKER_ENVIRONMENT = {
+    "TF_CPP_MIN_LOG_LEVEL": "3",
+    "TF_NUM_INTRAOP_THREADS": "1",
+    "TF_NUM_INTEROP_THREADS": "1",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One network to train, for one task or several."""
+
+    tasks: Sequence[Task]
+    options: DQNOptions
+    seed: int
+    demonstrations: Demonstrations | None = None
+    start: Weights | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(task.name for task in self.tasks)
+
+    @property
+    def epoch_cost(self) -> int:
+        return sum(len(task.plans) for task in self.tasks)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Covers all that the weights depend on. Wording and answers' cells are no part of it."""
+        digest = hashlib.sha256(code_fingerprint(*_LEARNING_CODE).encode())
+        described = [self.options.dict(), self.seed, *map(_structure, self.tasks)]
+        digest.update(json.dumps(described, sort_keys=True).encode())
+        tables = [task.table.codes for task in self.tasks if task.table]
+        for array in (*tables, *(self.demonstrations or ()), *(self.start or ())):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    def run(self, report: Callable[[float], None]) -> Weights:
+        rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
+        environment = TaskEnvironment(self.tasks)
+        return train_dqn(environment, self.options, rng, self.demonstrations, self.start, report)
+
+
+@cache
+def code_fingerprint(*folders: str) -> str:
+    """Of these folders of the package, or of all of it."""
+    digest, package = hashlib.sha256(), Path(__file__).parents[1]
+    for path in sorted(path for name in folders or ("",) for path in (package / name).rglob("*")):
+        if path.suffix in (".py", ".yml", ".txt"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weights]:
+    """Returns each job's weights, showing a progress bar with the running success rate."""
+    if not jobs:
+        return []
+    costs = [job.epoch_cost * job.options.epochs for job in jobs]
+    shareable = sum(costs) - max(costs)
+    workers = min(max_workers or cpu_count(), len(jobs), 1 + shareable // _WORTH_A_WORKER)
+    longest_first = sorted(range(len(jobs)), key=lambda index: -costs[index])
+    with _progress(jobs, sum(costs), across_processes=workers > 1) as reports:
+        results = Parallel(n_jobs=workers, batch_size=1)(
+            delayed(_run)(jobs[index], index, reports, workers > 1) for index in longest_first
+        )
+    if workers > 1:
+        get_reusable_executor(reuse=True).shutdown()  # idle workers would each hold TensorFlow
+    by_index = dict(zip(longest_first, results))
+    return [by_index[index] for index in range(len(jobs))]
+
+
+def _run(job: Job, index: int, reports: Queue[tuple[int, float] | None], in_worker: bool) -> Weights:
+    if in_worker:
+        os.environ.update(_WORKER_ENVIRONMENT)
+    return job.run(lambda success: reports.put((index, success)))
+
+
+@contextmanager
+def _progress(
+    jobs: Sequence[Job], total: int, across_processes: bool
+) -> Iterator[Queue[tuple[int, float] | None]]:
+    manager = get_context("loky").Manager() if across_processes else None
+    reports = manager.Queue() if manager else Queue()
+    title = ", ".join(name for job in jobs for name in job.names) if len(jobs) < 3 else f"{len(jobs)} agents"
+
+    def show() -> None:
+        latest = {}
+        layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
+        with tqdm(total=total, desc=f"Practising ({title[:30]})", bar_format=layout, mininterval=0.5) as bar:
+            for index, success in iter(reports.get, None):
+                latest[index] = success
+                bar.set_postfix(success=f"{np.mean(list(latest.values())):.1%}", refresh=False)
+                bar.update(jobs[index].epoch_cost)
+
+    display = Thread(target=show, daemon=True)
+    display.start()
+    try:
+        yield reports
+    finally:
+        reports.put(None)
+        display.join()
+        if manager:
+            manager.shutdown()
+
+
+def _structure(task: Task) -> object:
+    keys = {"key", "search", "required", "answer", "mention", "booking", "confirm"}
+    fields = [
+        (field.kind.value, field.parse("yes"), field.spec.dict(include={"compare", "between", "instead_of"}))
+        for field in task.fields
+    ]
+    return [task.name, task.spec.dict(include=keys), list(task.spec.booking), fields]
