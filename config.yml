@@ -16,6 +16,7 @@ pipeline:
     analyzer: char_wb
     min_ngram: 2
     max_ngram: 4
+  - name: rasa_rl_policies.TaskFeaturizer
   - name: LogisticRegressionClassifier
     max_iter: 300
   - name: FallbackClassifier

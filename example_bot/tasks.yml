@@ -96,7 +96,7 @@ tasks:
     answer: [duration, price]
     booking:
       people: number
-    books: seats on {name}
+    books: train {name}
     words: [rail, railway]
     columns:
       train_id:
@@ -105,7 +105,7 @@ tasks:
         question: Which day are you travelling?
       leave_at:
         compare: at_least
-        question: What time would you like to leave?
+        question: What time would you like to leave, or arrive by?
       arrive_by:
         compare: at_most
         instead_of: leave_at

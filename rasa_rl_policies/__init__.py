@@ -10,7 +10,8 @@ _COMPONENT_MODULES = {
     "DCDAPolicy": "policies",
     "DQNPolicy": "policies",
     "HandcraftedPolicy": "policies",
-    "TaskEntityExtractor": "extractor",
+    "TaskEntityExtractor": "nlu",
+    "TaskFeaturizer": "nlu",
     "TaskImporter": "importer",
 }
 __all__ = list(_COMPONENT_MODULES)

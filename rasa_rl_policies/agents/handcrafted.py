@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Signal
@@ -9,17 +11,19 @@ from rasa_rl_policies.dialogue.belief import Belief, Booking, open_fields
 from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
 
-# Tuned for reward by `python -m benchmarks handcrafted`.
-ASK_ABOVE = 0.8
-ASK_ABOVE_AFTER_REFUSAL = 0.4
+
+class Thresholds(NamedTuple):
+    """The defaults earn the most reward in `python -m benchmarks handcrafted`."""
+
+    ask_above: float = 0.8  # the share of matches that differ from the best row in one column
+    ask_above_after_refusal: float = 0.4
+    unshown_weight: float = 0.5  # of that share, for a column that an offer does not mention
 
 
-def handcrafted_plans(
-    task: Task,
-    belief: Belief,
-    ask_above: float = ASK_ABOVE,
-    ask_above_after_refusal: float = ASK_ABOVE_AFTER_REFUSAL,
-) -> np.ndarray:
+TUNED = Thresholds()
+
+
+def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED) -> np.ndarray:
     """Ask while the matches differ enough for an offer to be a gamble; then offer and book."""
     still_open = open_fields(task, belief)
     move, field = _booking_move(task, belief, still_open)
@@ -28,13 +32,16 @@ def handcrafted_plans(
     if task.search_part.stop:
         search = task.search_part
         doubt = (1 - belief.agreement[:, search]) * still_open[:, search]
-        doubt[(still_open & task.required)[:, search] & (doubt > 0)] = 2
-        threshold = np.where(belief.turned_down > 0, ask_above_after_refusal, ask_above)
+        doubt *= np.where(task.shown[search], 1, thresholds.unshown_weight)
+        doubt += (still_open & task.required)[:, search] & (doubt > 0)
+        threshold = np.where(belief.turned_down > 0, thresholds.ask_above_after_refusal, thresholds.ask_above)
+        threshold = threshold * ((belief.move != Move.REQUEST) | (belief.stalls != 1))
         ask = offer & (doubt.max(axis=1) > threshold)
         move[ask], field[ask], offer[ask] = Move.REQUEST, doubt.argmax(axis=1)[ask], False
     nothing = belief.count == 0
     move[nothing], field[nothing], offer[nothing] = Move.NO_MATCH, NO_FIELD, False
-    move[nothing & (belief.move == Move.NO_MATCH) & (belief.signal == Signal.DENY)] = Move.ASK_CHANGE
+    refused = (belief.signal == Signal.DENY) | ((belief.move == Move.ASK_CHANGE) & (belief.stalls > 0))
+    move[nothing & refused] = Move.ASK_CHANGE
     reopened = belief.taken_back.any(axis=1)
     move[reopened], offer[reopened] = Move.REQUEST, False
     field[reopened] = belief.taken_back.argmax(axis=1)[reopened]
@@ -56,7 +63,8 @@ def _booking_move(
     count = missing.sum(axis=1)
     wanted = belief.booking == Booking.WANTED
     last_detail = wanted & (count == 1)
-    move[belief.booking == Booking.UNSAID] = Move.ASK_BOOK
+    nagging = belief.offered & (belief.invitations > 1)
+    move[(belief.booking == Booking.UNSAID) & ~nagging] = Move.ASK_BOOK
     move[wanted & (count > 1)] = Move.ASK_DETAILS
     move[last_detail] = Move.REQUEST
     field[last_detail] = task.detail_part.start + missing.argmax(axis=1)[last_detail]

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME
 from rasa.shared.core.constants import RULE_SNIPPET_ACTION_NAME
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import ActionExecuted, UserUttered
@@ -55,6 +56,8 @@ class TaskImporter(RasaFileImporter):
 
     def get_nlu_data(self, language: str | None = "en") -> TrainingData:
         examples = generated_examples(self._task_set)
+        nonsense = packaged("examples.yml")["nonsense"]
+        examples |= dict.fromkeys(nonsense, DEFAULT_NLU_FALLBACK_INTENT_NAME)
         for intent in self._small_talk:
             examples |= dict.fromkeys(packaged("examples.yml")["small_talk"][intent], intent)
         generated = [

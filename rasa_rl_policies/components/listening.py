@@ -12,7 +12,7 @@ from rasa.shared.core.events import UserUttered
 from rasa_rl_policies.components.state import State
 from rasa_rl_policies.dialogue.acts import Move, Signal
 from rasa_rl_policies.dialogue.belief import Booking
-from rasa_rl_policies.dialogue.values import UNSET
+from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.mentions import VALUE, mentions_from_entities
 from rasa_rl_policies.language.replies import Phrases
 from rasa_rl_policies.language.routing import named_tasks, route
@@ -28,6 +28,8 @@ from rasa_rl_policies.language.understanding import (
     understand,
 )
 from rasa_rl_policies.multitask.controller import NO_TASK
+
+_LIKELY = 0.55
 
 
 class Claim(IntEnum):
@@ -58,12 +60,14 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     """None where the message is the project's to answer."""
     task_set, controller = state.task_set, state.controller
     asked = _asked_names(state)
-    read = _read_message(state, event, asked)
+    read = _read_message(state, event)
     if read is None:
         return None
     message, intended = read
 
     named = named_tasks(task_set, message.mentions, intended, state.active, asked)
+    if _is_a_short_free_answer(state, message):
+        named, intended = [state.active], NO_TASK
     we_asked = bool(state.question or state.resume != NO_TASK or state.last_notice)
     claim = Claim.OURS if state.spoke_last or named or intended != NO_TASK else Claim.LEFTOVER
     answering = Claim.ANSWER if we_asked else claim
@@ -78,7 +82,7 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     if task == NO_TASK:
         return Heard(Topic.NO_TASK, answering if state.last_notice else Claim.LEFTOVER, message)
     booked = controller.belief(task).booking[0] == Booking.MADE
-    if message.act == "cancel" and message.confidence >= SURE / 2:
+    if message.act == "cancel":
         return Heard(Topic.PAST_BOOKING if booked else Topic.CANCEL, answering, message, task)
 
     belief = controller.belief(task)[[0]]
@@ -86,14 +90,16 @@ def listen(state: State, event: UserUttered) -> Heard | None:
         belief.move[0] = Move.WAIT
     understood = understand(task_set.tasks[task], belief, message, state.codebook)
     acts = understood.acts
+    agrees = message.says_yes or message.act in ("book", "dont_care")
+    no_new_wish = (acts.values[0, task_set.tasks[task].lookup_part] == UNSET).all()
+    if belief.move[0] == Move.NO_MATCH and agrees and no_new_wish:
+        _accept_alternative(state, task, understood)
     if not understood.has_content and not understood.out_of_range:
         if booked and (understood.asks_reference or message.act == "book") and not named:
             return Heard(Topic.PAST_BOOKING, claim, message, task)
         is_answer = state.question and task == state.active and message.act != TASK_ACT
         if (named or task != state.active or task == intended) and not (is_answer and acts.signal[0]):
             acts.signal[0] = Signal.BOOK if message.act == "book" and not booked else Signal.START
-        elif belief.move[0] == Move.NO_MATCH and message.act in ("affirm", "dont_care"):
-            _accept_alternative(state, task, understood)
         elif not state.question and (message.act == UNCLEAR or state.last_notice and message.act in ("affirm", "deny")):
             return Heard(Topic.NO_TASK, answering if state.last_notice else Claim.LEFTOVER, message)
     elif booked and _alters_booking(state, task, understood) and message.act not in ("book", TASK_ACT):
@@ -110,7 +116,15 @@ def _asked_names(state: State) -> set[str]:
     return {task.fields[index].name for index in asked_fields(task, belief)}
 
 
-def _read_message(state: State, event: UserUttered, asked: set[str]) -> tuple[Message, int] | None:
+def _is_a_short_free_answer(state: State, message: Message) -> bool:
+    """To "where from?", "the hotel" is a place and not a wish for a room."""
+    if not state.question or len([word for word in message.words if word not in ("the", "my")]) != 1:
+        return False
+    task, belief = state.task_set.tasks[state.active], state.controller.belief(state.active)
+    return any(task.fields[index].kind is Kind.TEXT for index in asked_fields(task, belief))
+
+
+def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | None:
     """The message, and the task whose intent it has."""
     task_set, intent = state.task_set, event.intent_name
     text = (event.text or "")[:MAX_MESSAGE_LENGTH]
@@ -126,26 +140,28 @@ def _read_message(state: State, event: UserUttered, asked: set[str]) -> tuple[Me
             return (message, NO_TASK) if guessed else (message._replace(act=TASK_ACT), index)
     for act, name in task_set.intents.dict().items():
         if intent == name:
-            return message._replace(act=act), NO_TASK
+            # Acting on a wild guess at "cancel" or "no" would undo what the user has said.
+            doubted = confidence < _LIKELY and act not in ("inform", "request")
+            return message._replace(act=UNCLEAR if doubted else act), NO_TASK
     if intent in (None, DEFAULT_NLU_FALLBACK_INTENT_NAME):
         return message._replace(confidence=0.0), NO_TASK
-    if intent not in DEFAULT_INTENTS and _is_mainly_an_answer(state, message, asked):
+    if intent not in DEFAULT_INTENTS and _is_mainly_an_answer(state, message):
         return message, NO_TASK
     return None
 
 
-def _is_mainly_an_answer(state: State, message: Message, asked: set[str]) -> bool:
+def _is_mainly_an_answer(state: State, message: Message) -> bool:
     """The classifier cannot know that "Sunday" answers our question."""
-    if not asked or not message.text:
+    if not state.question or not message.text:
         return False
     name, tokens = state.task_set.tasks[state.active].name, tokenize(message.text)
     answers = [
         mention
         for mention in message.mentions
-        if mention.kind == VALUE and any(r.column in asked for r in mention.readings_for(name))
+        if mention.kind == VALUE and mention.readings_for(name)
     ]
     covered = sum(any(m.start <= token.start < m.end for m in answers) for token in tokens)
-    return 2 * covered > len(tokens) or (bool(answers) and message.confidence < SURE)
+    return 2 * covered > len(tokens) or (bool(answers) and message.confidence < _LIKELY)
 
 
 def _accept_alternative(state: State, index: int, understood: Understood) -> None:
@@ -153,7 +169,6 @@ def _accept_alternative(state: State, index: int, understood: Understood) -> Non
     for values in Phrases(task, belief, state.codebook).alternatives()[:1]:
         differs = values != belief.values[0, task.lookup_part]
         understood.acts.values[0, task.lookup_part][differs] = values[differs]
-        understood.acts.signal[0] = Signal.NONE
 
 
 def _alters_booking(state: State, index: int, understood: Understood) -> bool:

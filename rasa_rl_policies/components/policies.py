@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from typing import Any, Dict, List, Optional  # noqa: UP035 (Rasa resolves these hints at run time)
+from typing import Any
 
 from rasa.core.constants import RULE_POLICY_PRIORITY
 from rasa.core.policies.policy import Policy, PolicyPrediction
@@ -53,7 +53,7 @@ class TaskPolicy(Policy):
 
     def __init__(
         self,
-        config: Dict[str, Any],
+        config: dict[str, Any],
         model_storage: ModelStorage,
         resource: Resource,
         execution_context: ExecutionContext,
@@ -65,17 +65,17 @@ class TaskPolicy(Policy):
         self._predictor: Predictor | None = None
 
     @classmethod
-    def get_default_config(cls) -> Dict[str, Any]:  # type: ignore[override]
+    def get_default_config(cls) -> dict[str, Any]:  # type: ignore[override]
         return cls.options_type().dict()
 
     @classmethod
-    def fingerprint_addon(cls, config: Dict[str, Any]) -> Optional[str]:
+    def fingerprint_addon(cls, config: dict[str, Any]) -> str | None:
         return inputs_fingerprint(config.get("tasks"), cls.__name__)
 
     @classmethod
     def load(
         cls,
-        config: Dict[str, Any],
+        config: dict[str, Any],
         model_storage: ModelStorage,
         resource: Resource,
         execution_context: ExecutionContext,
@@ -108,7 +108,7 @@ class TaskPolicy(Policy):
         self,
         tracker: DialogueStateTracker,
         domain: Domain,
-        rule_only_data: Optional[Dict[str, Any]] = None,
+        rule_only_data: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> PolicyPrediction:
         probabilities = self._default_predictions(domain)
@@ -125,7 +125,7 @@ class TaskPolicy(Policy):
             probabilities[fallback] = _LAST_RESORT_CONFIDENCE
         return self._prediction(probabilities)
 
-    def _bid(self, bid: Bid, probabilities: List[float], domain: Domain) -> PolicyPrediction:
+    def _bid(self, bid: Bid, probabilities: list[float], domain: Domain) -> PolicyPrediction:
         confidence = _LEFTOVER_CONFIDENCE if bid.claim == Claim.LEFTOVER else 1.0
         probabilities[domain.index_for_action(bid.action)] = confidence
         return PolicyPrediction(

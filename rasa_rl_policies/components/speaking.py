@@ -41,11 +41,9 @@ def task_reply(state: State, heard: Heard, belief: Belief, plan: int) -> Reply:
     returning = belief.signal[0] == Signal.START and state.resume == heard.task
     acts = state.controller.say(heard.task, ONLY, belief, np.array([plan]))
     phrases = Phrases(task, belief, state.codebook)
-    lead = phrases.lead(acts, state.turn, heard.understood.out_of_range)
-    reply = Reply(
-        reply_actions(task, belief, acts, _task_to_resume(state)),
-        phrases.column_slots() | phrases.reply_slots(acts),
-    )
+    lead = phrases.lead(acts, state.turn, heard.understood)
+    actions = reply_actions(task, belief, acts, _task_to_resume(state))
+    reply = Reply(actions, phrases.column_slots() | phrases.reply_slots(acts, len(actions) == 1))
     reply.slots[LEAD] = f"Back to the {title(task)}. " if returning else lead
     if task.details:
         _add_booking(state, task, belief, reply)

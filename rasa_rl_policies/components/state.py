@@ -20,7 +20,10 @@ from rasa_rl_policies.multitask.controller import NO_TASK, Controller
 SNAPSHOT_VERSION = 1
 ONLY = np.array([0])  # serving is a batch of one
 _EVERYWHERE = np.array([True])
-_PLAIN_BELIEF = "booking offered passed move just_offered signal stalls volunteered turned_down".split()
+_PLAIN_BELIEF = (
+    *("booking", "offered", "passed", "move", "just_offered", "invitations"),
+    *("signal", "stalls", "volunteered", "turned_down"),
+)
 _PLAIN_STATE = ("turn", "bookings_made", "references", "last_notice", "asked_again", "awaiting")
 _REFERENCE_LENGTH = 8
 
@@ -118,6 +121,7 @@ def _stored_belief(task: Task, belief: Belief, codebook: Codebook) -> dict[str, 
         "values": {name: value for name, value in values.items() if value is not None},
         "asks": [column.name for column, asked in zip(task.columns, belief.asks[0]) if asked],
         "last_asks": [c.name for c, asked in zip(task.columns, belief.last_asks[0]) if asked],
+        "taken_back": [f.name for f, back in zip(task.fields, belief.taken_back[0]) if back],
         "field": task.fields[field_asked].name if field_asked != NO_FIELD else None,
         "position": row,
         "row": {name: cell for name, cell in cells.items() if name in identifying},
@@ -131,6 +135,7 @@ def _belief(task: Task, stored: dict[str, Any], codebook: Codebook) -> Belief:
     belief.values[0] = [codebook.encode(f, stored["values"].get(f.name)) for f in task.fields]
     for name in ("asks", "last_asks"):
         getattr(belief, name)[0] = [column.name in stored[name] for column in task.columns]
+    belief.taken_back[0] = [column.name in stored["taken_back"] for column in task.fields]
     belief.field[0] = task.field_index.get(stored["field"], NO_FIELD)
     if task.table and stored["row"]:
         belief.row[0] = task.table.locate(stored["row"], stored["position"])

@@ -10,12 +10,14 @@ from rasa_rl_policies.dialogue.tasks import TaskSet
 
 PACKAGE = "rasa_rl_policies."
 EXTRACTOR = PACKAGE + "TaskEntityExtractor"
+FEATURIZER = PACKAGE + "TaskFeaturizer"
 
 # Trains in seconds, where Rasa's default takes many minutes.
 DEFAULT_PIPELINE: list[dict[str, Any]] = [
     {"name": "WhitespaceTokenizer"},
     {"name": "CountVectorsFeaturizer", "min_ngram": 1, "max_ngram": 2},
     {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 2, "max_ngram": 4},
+    {"name": FEATURIZER},
     {"name": "LogisticRegressionClassifier", "max_iter": 300},
     {"name": "FallbackClassifier", "threshold": 0.35, "ambiguity_threshold": 0},
 ]
@@ -35,7 +37,7 @@ def with_tasks(
     if all(entry.get("name") != EXTRACTOR for entry in pipeline):
         pipeline.append({"name": EXTRACTOR})
     for entry in pipeline:
-        if entry.get("name") == EXTRACTOR:
+        if entry.get("name") in (EXTRACTOR, FEATURIZER):
             entry["tasks"] = tasks_path
     return config | {"pipeline": pipeline} | ({"policies": policies} if policies else {})
 

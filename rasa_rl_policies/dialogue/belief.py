@@ -39,8 +39,9 @@ class Belief(Batch):
     move: np.ndarray  # (n,) how the bot's last reply ended
     field: np.ndarray  # (n,) what that reply requested
     just_offered: np.ndarray  # (n,) whether it made an offer
+    invitations: np.ndarray  # (n,) to book this row, since the user last showed interest
 
-    signal: np.ndarray  # (n,) of the user's last message
+    signal: np.ndarray  # (n,) of the user's last message, where no other field shows its effect
     changed: np.ndarray  # (n, fields) by that message
     taken_back: np.ndarray  # (n, fields) that it asked to change, without saying to what
     last_asks: np.ndarray  # (n, columns) asked in that message
@@ -67,6 +68,7 @@ class Belief(Batch):
             move=full(Move.WAIT.value),
             field=full(NO_FIELD),
             just_offered=full(False),
+            invitations=full(0),
             signal=full(Signal.NONE.value),
             changed=full(False, fields),
             taken_back=full(False, fields),
@@ -108,20 +110,23 @@ def hear(task: Task, belief: Belief, acts: UserActs) -> None:
 
     _take_values(task, belief, acts, bare, another)
     belief.changed = belief.values != before[0]
-    belief.taken_back = np.isnan(acts.values)
+    unanswered = belief.taken_back & (belief.move == Move.REQUEST)[:, None] & bare[:, None]
+    belief.taken_back = (np.isnan(acts.values) | unanswered) & (belief.values == UNSET)
     turned_down = _update_offer(task, belief, acts, another)
     _update_booking(task, belief, acts, another)
 
     new_question = (acts.asks & ~belief.last_asks).any(axis=1)
     moved = belief.changed.any(axis=1) | (belief.booking != before[1]) | new_question
     moved |= turned_down & ~belief.exhausted
+    moved |= belief.move == Move.WAIT  # there was no question to leave unanswered
     belief.stalls = np.where(moved, 0, belief.stalls + 1)
     unasked = belief.changed.sum(axis=1) - (belief.move != Move.WAIT)
     belief.volunteered += np.maximum(unasked, 0)
     belief.turned_down += turned_down
     belief.asks |= acts.asks
     belief.last_asks = acts.asks.copy()
-    belief.signal = acts.signal.copy()
+    belief.signal = np.where(_had_effect(belief, acts, turned_down), acts.signal, Signal.NONE)
+    belief.invitations[belief.signal == Signal.AFFIRM] = 0
 
 
 def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
@@ -146,6 +151,7 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
     belief.exhausted = np.zeros_like(belief.exhausted)
     belief.booking[belief.booking == Booking.CONFIRMED] = Booking.WANTED
     belief.booking[move == Move.BOOKED] = Booking.MADE
+    belief.invitations = belief.invitations * ~offer + (move == Move.ASK_BOOK)
     belief.move, belief.field, belief.just_offered = move.copy(), field, offer.copy()
     drop_question(belief, move == Move.GIVE_UP)
     return reply
@@ -171,6 +177,17 @@ def look_up(
     found = task.table.search(wanted, current, keep[dialogues], advance[dialogues])
     belief.offered[dialogues] &= found.row == current
     belief.count[dialogues], belief.row[dialogues], belief.agreement[dialogues] = found
+
+
+def _had_effect(belief: Belief, acts: UserActs, turned_down: np.ndarray) -> np.ndarray:
+    """A signal that means nothing here, like "yes" to "which day?", is as good as none."""
+    unprompted = belief.move == Move.WAIT
+    return (
+        turned_down
+        | ((acts.signal == Signal.START) & unprompted)
+        | ((acts.signal == Signal.AFFIRM) & unprompted & belief.offered)
+        | ((acts.signal == Signal.DENY) & (belief.move == Move.NO_MATCH))
+    )
 
 
 def _start_over_after_booking(task: Task, belief: Belief, acts: UserActs) -> None:
@@ -240,7 +257,7 @@ def _update_offer(task: Task, belief: Belief, acts: UserActs, another: np.ndarra
     look_up(task, belief, new_search | advance, keep, advance & turned_down)
     # The offer lapses when a wish is taken back, and is made again to a user who returns.
     belief.offered &= ~belief.taken_back[:, task.lookup_part].any(axis=1)
-    belief.offered &= acts.signal != Signal.START
+    belief.offered &= (acts.signal != Signal.START) | (belief.move != Move.WAIT)
     return turned_down
 
 

@@ -33,6 +33,7 @@ def features(task: Task, belief: Belief) -> np.ndarray:
                 belief.exhausted,
                 belief.passed > 0,
                 belief.stalls > 0,
+                belief.invitations > 1,
                 belief.asks.any(axis=1),
                 belief.changed[:, task.lookup_part].any(axis=1),
             ]

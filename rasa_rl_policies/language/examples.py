@@ -43,6 +43,7 @@ def _examples(task_set: TaskSet) -> Iterator[tuple[str, str]]:
             yield from _filled(task.intent, template, task, rng)
         for word in task_words(task):
             yield task.intent, word
+            yield task.intent, f"{rng.choice(templates['openings'])} {word}"
         yield from _column_examples(task, intents.inform, intents.request, rng)
 
 
@@ -61,12 +62,14 @@ def _column_examples(
             phrase = describe("", [(field, value)], as_wish=True).strip()
             shown = words.label if field.is_yes_no else value_text(field, value, with_unit=True)
             yield inform, fill(rng.choice(templates["value"]), value=shown, phrase=phrase)
+        for value in rng.sample(field.choices, min(len(field.choices), _VALUES_PER_FIELD)):
+            yield inform, wording(field).label if field.is_yes_no else value
         for synonym in synonyms:
             yield inform, fill(rng.choice(templates["value"]), value=synonym, phrase=synonym)
     for column in task.columns:
         asked_often = column.name in task.spec.answer
         kind = "yes_no_question" if column.is_yes_no else "question"
-        for template in templates[kind] if asked_often or column.is_yes_no else templates[kind][2:4]:
+        for template in templates[kind] if asked_often or column.is_yes_no else templates[kind][2:5]:
             word = rng.choice([wording(column).label, rng.choice(wording(column).words)])
             other = wording(rng.choice(task.columns)).label
             yield request, fill(template, column=word, other_column=other)

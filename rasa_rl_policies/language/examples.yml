@@ -17,6 +17,8 @@ task:
   - can you recommend {a_word}
   - where can I find {a_word}
   - get me {a_word}
+  - can you get me {thing}
+  - is there {a_word} nearby
   - go back to the {word}
   - "{thing}"
   - I want {thing}
@@ -31,6 +33,7 @@ task:
   - any {words} around here
   - are there any good {words} in town
   - show me some {words}
+openings: [I need a, I want, I'd like a, looking for, is there a, can you get me a, any]
 task_with_booking:
   - I want to book {a_word}
   - can you book me {thing}
@@ -86,6 +89,12 @@ inform:
   - tonight at 8
   - from the station to my house
   - my home
+  - the station
+  - the office
+  - to the market
+  - 8pm
+  - 10 am
+  - "7"
   - 12 Mill Road
   - I need it to have that
 request:
@@ -99,6 +108,8 @@ request:
   - what kind of place is it
   - is it expensive
   - is it in the centre
+  - what kind of food do they serve
+  - what sort of thing is it
   - tell me more
   - more details please
   - what else can you tell me about it
@@ -253,6 +264,10 @@ another:
   - next one
   - the next one please
   - more options
+  - anything later?
+  - is there a later one
+  - anything earlier?
+  - do you have an earlier one
 book:
   - book
   - book it
@@ -303,6 +318,10 @@ cancel:
   - cancel the {word}
   - forget the {word}
   - I don't need the {word} any more
+
+# Without these, the classifier takes whatever it has never seen for the likeliest short answer.
+nonsense: [asdf, qwert, xyz, zzz, jkl, hjkhjk, bla bla, mmm, hm, huh, eh, lorem ipsum, wibble, foo,
+           purple monkey, vxcv bnm, gfdsg, trwq poiu, argh, umm, pfft]
 
 # For a project that has no small talk of its own. The first example tells whether it has.
 small_talk:

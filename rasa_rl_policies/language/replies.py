@@ -16,10 +16,10 @@ from rasa_rl_policies.language.descriptions import answers, describe, value_text
 from rasa_rl_policies.language.glossary import noun, wording
 from rasa_rl_policies.language.grammar import fill, listing, sentence, with_article
 from rasa_rl_policies.language.responses import ANYTHING_ELSE, move_act, response_name, slot_name
-from rasa_rl_policies.language.understanding import asked_fields
+from rasa_rl_policies.language.understanding import Understood, asked_fields
 
 _ACKNOWLEDGEMENTS = ("Sure. ", "OK. ", "Got it. ", "Right. ")
-_CHOICES_IN_A_HINT = 7
+_CHOICES_IN_A_HINT = 5
 _ALTERNATIVES_SHOWN = 2
 _MOST_WISHES_DROPPED = 3
 
@@ -53,10 +53,12 @@ class Phrases:
         values |= {name: cell or None for name, cell in self.cells.items()}
         return {slot_name(task, name): value for name, value in values.items()}
 
-    def reply_slots(self, reply: BotActs) -> dict[str, str]:
+    def reply_slots(self, reply: BotActs, is_one_act: bool) -> dict[str, str]:
         slots = self.question_slots()
         if reply.offer[0]:
             slots["reply_offer"] = self._offer()
+            is_a_choice = self._belief.count[0] > 1 or bool(self._task.details)
+            slots["reply_hint"] = " How does that sound?" * (is_one_act and is_a_choice)
         if reply.answered.any():
             asked = [column for column, is_ in zip(self._task.columns, reply.answered[0]) if is_]
             slots["reply_answer"] = answers(self._name, [(c, self.cells[c.name]) for c in asked])
@@ -71,7 +73,7 @@ class Phrases:
             slots["reply_alternatives"] = (
                 f"I do have {listing(options, 'or')}. Would that do?"
                 if options
-                else "What would you like to change?"
+                else self._other_choices() + "What would you like instead?"
             )
         if move == Move.ASK_DETAILS:
             asked = [task.fields[index] for index in asked_fields(task, self._belief)]
@@ -113,34 +115,41 @@ class Phrases:
                 return found[:_ALTERNATIVES_SHOWN]
         return []
 
-    def lead(self, reply: BotActs, turn: int, out_of_range: list[Column]) -> str:
+    def lead(self, reply: BotActs, turn: int, understood: Understood) -> str:
         """What opens the reply: an acknowledgement of the user's message, or an apology."""
         task, belief = self._task, self._belief
         move, count = reply.move[0], belief.count[0]
         new_search = belief.changed[0, task.lookup_part].any()
-        if out_of_range:
-            return _range_notice(out_of_range[0])
+        signal = understood.acts.signal[0]
+        missed = not understood.has_content and (signal == Signal.NONE or belief.stalls[0] > 0)
+        missed = missed and signal != Signal.START and belief.signal[0] == Signal.NONE
+        if understood.out_of_range:
+            return _range_notice(understood.out_of_range[0])
         if move in (Move.NO_MATCH, Move.BOOKED, Move.GIVE_UP) or reply.no_other[0]:
             return "That's the only match. " if reply.no_other[0] and reply.offer[0] and count == 1 else ""
-        if belief.stalls[0] and belief.signal[0] in (Signal.NONE, Signal.AFFIRM) and move != Move.WAIT:
-            return "" if reply.answered.any() else "Sorry, I didn't catch that. "
+        if missed and (move != Move.WAIT or reply.offer[0]):
+            return "Sorry, I didn't catch that. " + "Here's a suggestion. " * int(reply.offer[0])
         if reply.offer[0]:
             if belief.signal[0] in (Signal.ANOTHER, Signal.DENY) and belief.passed[0]:
                 return "Here's another. "
             by_name = np.isfinite(self._values[task.key_field])
             if not new_search or by_name or task.required.any():
                 return ""
-            return "There's one match. " if count == 1 else f"I found {count}. "
+            return "There's one match. " if count == 1 else f"I found {count} matches. "
         if reply.answered.any():
             return ""
         if new_search and belief.offered[0]:
             return f"{self._name} fits that too. "
-        if belief.booking[0] in (Booking.DECLINED, Booking.DISPUTED) and belief.signal[0] == Signal.DENY:
+        if signal == Signal.DENY and belief.booking[0] == Booking.DECLINED and not new_search:
+            return "No problem, I won't book it. "
+        if signal == Signal.DENY and belief.booking[0] == Booking.DISPUTED:
             return "No problem. "
         wishes = self._said(self._values, task.search_part)
         gave_wish = np.isfinite(self._values[belief.changed[0]]).any()
         if new_search and gave_wish and count > 1 and not task.required.any():
             return f"I know {count} {describe(noun(task), wishes, as_wish=True, many=True)}. "
+        if move == Move.WAIT and belief.signal[0] == Signal.AFFIRM:
+            return "Good. "
         return "" if move == Move.READ_BACK else _ACKNOWLEDGEMENTS[turn % len(_ACKNOWLEDGEMENTS)]
 
     def _is_essential(self, field: Column) -> bool:
@@ -188,7 +197,7 @@ class Phrases:
     def _hint(self) -> str:
         """More help each time that a question goes unanswered."""
         task, belief = self._task, self._belief
-        if not belief.stalls[0] or belief.signal[0] == Signal.START:
+        if not belief.stalls[0]:
             return ""
         if belief.stalls[0] > 1:
             return ' You can also say "cancel".'
@@ -197,11 +206,19 @@ class Phrases:
         if belief.move[0] != Move.REQUEST:
             return ""
         field = task.fields[belief.field[0]]
-        if field.is_yes_no or not field.choices:
+        if field.is_yes_no or not field.choices or field.name == "day":
             return ' For example, "6:30 pm".' if field.kind is Kind.TIME else ""
-        choices = [value_text(field, choice) for choice in field.choices[:_CHOICES_IN_A_HINT]]
-        some = len(field.choices) > _CHOICES_IN_A_HINT
-        return f" {'For example,' if some else 'It can be'} {listing(choices, 'or')}."
+        return f" {_some_choices(field)}"
+
+    def _other_choices(self) -> str:
+        wishes = self._said(self._values, self._task.search_part)
+        return "".join(f"{_some_choices(field)} " for field, _ in wishes[:1] if field.choices)
+
+
+def _some_choices(field: Column) -> str:
+    choices = [value_text(field, choice) for choice in field.choices[:_CHOICES_IN_A_HINT]]
+    opening = "You could try" if len(field.choices) > _CHOICES_IN_A_HINT else "You can have"
+    return f"{opening} {listing(choices, 'or')}."
 
 
 def _range_notice(column: Column) -> str:

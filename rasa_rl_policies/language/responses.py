@@ -58,7 +58,7 @@ def task_responses(task: Task) -> dict[str, list[str]]:
     if task.spec.key:
         name = "{" + slot_name(task, task.spec.key) + "}"
         texts |= {
-            "offer": [f"{name} is {{reply_offer}}."],
+            "offer": [f"{name} is {{reply_offer}}.{{reply_hint}}"],
             "answer": ["{reply_answer}"],
             "no_other": [f"I have nothing else that fits, so {name} is still my suggestion."],
             "no_match": ["Sorry, I can't find {reply_wish}. {reply_alternatives}"],

@@ -34,7 +34,10 @@ def route(
     if intended != NO_TASK and firm[intended] == max(firm):
         return intended
     if not any(firm):
-        return active if len(firm) > 1 else 0
+        possible = [task for task in range(len(firm)) if takes(task, Strength.IN_TASK)]
+        if active == NO_TASK and len(possible) == 1:
+            return possible[0]
+        return 0 if len(firm) == 1 and content else active
 
     best = [task for task, count in enumerate(firm) if count == max(firm)]
     latest = max(best, key=lambda task: recency[task])

@@ -63,6 +63,7 @@ class _Span(NamedTuple):
 
 class Spotter:
     def __init__(self, task_set: TaskSet) -> None:
+        self.task_index = task_set.index
         self.lexicon = Lexicon(task_set)
         self.fields: dict[tuple[str, str], _Field] = {}
         for task in task_set.tasks:
@@ -259,7 +260,16 @@ class _Message:
         )
 
     def _unknown_values(self, field: _Field) -> Iterator[tuple[int, int]]:
-        unknown = [not self.lexicon.knows(word) for word in self.words] + [False]
+        # "Paris" is a place that we do not know, even if it is one letter from "parks".
+        unknown = [
+            not self.lexicon.knows(token.word)
+            and word not in COMMON_WORDS
+            and not any(
+                span.first <= position < span.end and span.mention.readings_for(field.task)
+                for span in self.spans
+            )
+            for position, (token, word) in enumerate(zip(self.tokens, self.words))
+        ] + [False]
         for first in self._after_cues(field):
             first += self.words[first] == "the"
             if unknown[first]:

@@ -30,6 +30,7 @@ from rasa_rl_policies.language.quantities import resolve_clock
 from rasa_rl_policies.language.tokens import Token, tokenize, words_of
 
 SURE = 0.6  # intent confidence below which a message is never consent
+_CERTAIN = 0.85  # and below which it has to have a word of consent in it
 TASK_ACT = "task"
 UNCLEAR = "unclear"
 
@@ -40,6 +41,7 @@ _SIGNALS = {
     "book": Signal.BOOK,
 }
 _YES = {"yes", "yeah", "yep", "yup", "sure"}
+_CONSENTS = _YES | set("ok okay y k ya yea please go correct right fine good great perfect book confirm do".split())
 _NO = {"no", "nope", "nah"}
 _FILLERS = _YES | _NO | set("ok okay um er well actually its it is just please thanks at from to by".split())
 _RESERVATION = re.compile(r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b")
@@ -106,6 +108,7 @@ class _Reader:
             if not any(mention.overlaps(other) for other in self.used):
                 self._take_column(mention.readings_for(self.task.name))
         self._take_short_answer()
+        self._take_earlier_or_later()
         if self.message.act == "request" and not self.result.has_content and not self.message.mentions:
             self.asks[[self.task.column_index[name] for name in self.task.spec.answer]] = True
         self.result.acts.signal[0] = self._checked_signal()
@@ -275,15 +278,32 @@ class _Reader:
             self.values[index] = ANY
             self.signal = Signal.NONE
 
+    def _take_earlier_or_later(self) -> None:
+        """Moves the search's time bound just past the row on offer."""
+        task, words = self.task, set(self.message.words)
+        if not task.table or not self.belief.offered[0] or self.result.has_content:
+            return
+        searched = enumerate(task.fields[task.search_part])
+        bounds = {f.spec.compare: i for i, f in searched if f.kind is Kind.TIME and f.spec.compare}
+        for word, bound, step in (("later", "at_least", 1), ("earlier", "at_most", -1)):
+            if word in words and bound in bounds and self.signal != Signal.DENY:
+                time = task.table.codes[bounds[bound], self.belief.row[0]] + step
+                self.values[list(bounds.values())] = ANY
+                self.values[bounds[bound]] = max(0, time)
+                self.signal = Signal.NONE
+
     def _checked_signal(self) -> Signal:
         message, signal = self.message, self.signal
         if signal == Signal.NONE and self.asks.any():
             first = set(message.words[:1])
             signal = Signal.AFFIRM if first & _YES else Signal.DENY if first & _NO else signal
+        if message.act == "dont_care" and self.belief.move[0] == Move.WAIT and self.belief.offered[0]:
+            signal = Signal.NONE if self.result.has_content else Signal.AFFIRM
         if signal not in (Signal.AFFIRM, Signal.BOOK):
             return signal
         # A booking needs a plain yes: nothing doubtful, held back or left unread.
-        doubtful = message.confidence < SURE or self.left_something_out or self.result.out_of_range
+        sure_enough = SURE if set(message.words) & _CONSENTS else _CERTAIN
+        doubtful = message.confidence < sure_enough or self.left_something_out or self.result.out_of_range
         doubtful = doubtful or _RESERVATION.search(" ".join(message.words))
         doubtful = doubtful or (self.asks.any() and message.text and not set(message.words) & _YES)
         is_consent = self.belief.move[0] == Move.READ_BACK or self.task.spec.confirm == "none"

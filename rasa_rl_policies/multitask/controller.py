@@ -8,7 +8,14 @@ import numpy as np
 
 from rasa_rl_policies.dialogue.acts import BotActs, Move, UserActs
 from rasa_rl_policies.dialogue.batch import among
-from rasa_rl_policies.dialogue.belief import Belief, drop_question, hear, is_unfinished, say
+from rasa_rl_policies.dialogue.belief import (
+    Belief,
+    Booking,
+    drop_question,
+    hear,
+    is_unfinished,
+    say,
+)
 from rasa_rl_policies.dialogue.tasks import Task
 
 NO_TASK = -1
@@ -48,10 +55,12 @@ class Controller:
         self.active[dialogues[gave_up]] = NO_TASK
 
         # A user who ignores the offer to go back and asks on is not nagged with every answer.
-        ignored = (self.resume[dialogues] != NO_TASK) & (reply.offer | reply.answered.any(axis=1))
+        ignored = self.resume[dialogues] != NO_TASK
         self.resume[dialogues] = NO_TASK
         done = among(reply.move, Move.WAIT, Move.BOOKED) & ~unfinished
-        self.offer_to_resume(dialogues[done & ~ignored])
+        may_yet_book = (belief.booking == Booking.UNSAID) & bool(self.tasks[task].details)
+        has_news = reply.offer | reply.answered.any(axis=1)
+        self.offer_to_resume(dialogues[done & ~(has_news & (ignored | may_yet_book))])
         return reply
 
     def offer_to_resume(self, dialogues: np.ndarray) -> None:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rasa_rl_policies.dialogue.acts import BotActs, UserActs
+from rasa_rl_policies.dialogue.acts import BotActs, Move, UserActs
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.multitask.controller import NO_TASK, Controller
-from rasa_rl_policies.simulation.agenda import Agenda, read_reply, speak, succeeded
+from rasa_rl_policies.simulation.agenda import Agenda, read_reply, succeeded
 from rasa_rl_policies.simulation.goals import Goals, sample_goals
 from rasa_rl_policies.simulation.population import Traits, sample_traits
+from rasa_rl_policies.simulation.speech import speak
 
 TASKS_PER_GOAL = (0.35, 0.48, 0.17)  # shares of one, two and three tasks, as in MultiWOZ
 TAKES_A_DETOUR = 0.15
@@ -49,8 +50,12 @@ class Dialogues:
     A turn is one user message and the bot's reply. The user's goodbye is not counted.
     """
 
-    def __init__(self, tasks: Sequence[Task], size: int, rng: np.random.Generator) -> None:
-        self.tasks, self._rng = tasks, rng
+    def __init__(
+        self, tasks: Sequence[Task], size: int, rng: np.random.Generator, rehearsal: bool = False
+    ) -> None:
+        """In a `rehearsal`, users also leave for tasks that are not there, and come back, so that
+        an agent that practises alone learns to pick a task up again."""
+        self.tasks, self._rng, self._rehearsal = tasks, rng, rehearsal
         self.controller = Controller(tasks, size)
         self.turns = np.zeros(size, dtype=int)
         self.annoyances = np.zeros(size, dtype=int)
@@ -86,7 +91,8 @@ class Dialogues:
             task, dialogues = self.tasks[prompt.task], prompt.dialogues
             goals, traits, agendas = users
             replies.append(self.controller.say(prompt.task, dialogues, prompt.belief, chosen))
-            self.annoyances[dialogues] += read_reply(task, goals, traits, agendas, replies[-1])
+            annoyed = read_reply(task, goals, traits, agendas, replies[-1])
+            self.annoyances[dialogues] += annoyed | _asks_in_vain(prompt.belief)
             self.turns[dialogues] += 1
             cast = self._casts[prompt.task]
             cast.agendas[cast.place[dialogues]] = agendas
@@ -94,7 +100,7 @@ class Dialogues:
             gives_up = ~agendas.done & (agendas.patience <= 0)
             failed = dialogues[gives_up | (agendas.done & ~succeeded(task, goals, agendas))]
             self.success[failed] = self.running[failed] = False
-            self._move_on(dialogues[agendas.done], dialogues[~agendas.closing])
+            self._move_on(dialogues[agendas.done], dialogues[~agendas.done])
         self.prompts = self._next_prompts()
         return replies
 
@@ -102,15 +108,19 @@ class Dialogues:
         has_task = (self.goal_tasks == index).any(axis=1)
         task, traits = self.tasks[index], everyone[np.flatnonzero(has_task)]
         goals = sample_goals(task, len(traits), self._rng)
-        return _Cast(np.cumsum(has_task) - 1, goals, traits, Agenda.start(task, goals, traits))
+        return _Cast(np.cumsum(has_task) - 1, goals, traits, Agenda.start(task, goals, traits, self._rng))
 
     def _move_on(self, done: np.ndarray, midway: np.ndarray) -> None:
         queue = self._queue
         queue[done, :-1] = queue[done, 1:]
         self.running[done] &= queue[done, 0] != NO_TASK
-        leaves = (self.turns[midway] == self._detour_turn[midway]) & (queue[midway, 1] != NO_TASK)
-        leaving = midway[leaves]
-        queue[leaving, :2] = queue[leaving, 1::-1]
+        leaving = midway[self.turns[midway] == self._detour_turn[midway]]
+        elsewhere = queue[leaving, 1] != NO_TASK
+        queue[leaving[elsewhere], :2] = queue[leaving[elsewhere], 1::-1]
+        if self._rehearsal:
+            self.controller.active[leaving] = NO_TASK
+        else:
+            leaving = leaving[elsewhere]
         self._arriving[done] = self._arriving[leaving] = True
 
     def _next_prompts(self) -> list[Prompt]:
@@ -120,9 +130,14 @@ class Dialogues:
             dialogues, cast = np.flatnonzero(current == index), self._casts[index]
             places = cast.place[dialogues]
             users = cast.goals[places], cast.traits[places], cast.agendas[places]
-            acts = speak(self.tasks[index], *users, self._arriving[dialogues], self._rng)
+            acts = speak(self.tasks[index], *users, self._arriving[dialogues])
             belief = self.controller.hear(index, dialogues, acts)
             prompts.append(Prompt(index, dialogues, acts, belief))
             self._waiting.append(users)
         self._arriving[:] = False
         return prompts
+
+
+def _asks_in_vain(belief: Belief) -> np.ndarray:
+    """Asking on when nothing can match annoys the user too, if only once they find out."""
+    return (belief.count == 0) & (belief.move == Move.REQUEST) & ~belief.taken_back.any(axis=1)

@@ -25,7 +25,7 @@ class TaskEnvironment:
         self.action_count = self._layout.action_count
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:
-        self._dialogues = Dialogues(self._layout.tasks, size, rng)
+        self._dialogues = Dialogues(self._layout.tasks, size, rng, rehearsal=True)
         return self._observe()
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:

@@ -11,6 +11,7 @@ from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tables import Table
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import ANY, MINUTES_PER_DAY, Kind
+from rasa_rl_policies.simulation.chance import pick_one, pick_some
 
 CARES_ABOUT_COLUMN = 0.65
 KNOWS_THE_NAME = 0.12
@@ -18,6 +19,7 @@ WANTS_BOOKING = 0.55
 FIRST_CHOICE_FAILS = 0.2
 CHANGES_A_WISH = 0.1
 CHANGES_A_DETAIL = 0.15
+BACKS_OUT = 0.05
 QUESTIONS_PER_GOAL = 1.3
 _TRIES_FOR_FAILING_CHOICE = 4
 _FREE_TEXTS = 20
@@ -30,6 +32,7 @@ class Goals(Batch):
     first: np.ndarray  # (n, fields) what the user starts out asking for
     questions: np.ndarray  # (n, columns)
     books: np.ndarray  # (n,)
+    backs_out: np.ndarray  # (n,) starts a booking, and then wants none
 
 
 def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
@@ -42,7 +45,7 @@ def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
         values[:, task.lookup_part] = _wishes(task, task.table, size, rng)
     for pair in task.alternatives:
         both = np.flatnonzero(np.isfinite(values[:, pair]).all(axis=1))
-        values[both, rng.choice(pair, len(both))] = ANY
+        values[both, rng.choice(pair, len(both), p=[0.35, 0.65])] = ANY
 
     first = values.copy()
     if task.table and task.search_part.stop:
@@ -55,18 +58,9 @@ def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
             first[changing, task.detail_part.start + place] = _detail_values(
                 detail, len(changing), rng
             )
-    return Goals(values, first, _questions(task, values, books, rng), books)
-
-
-def pick_one(options: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Keep one true entry of each row, at random."""
-    return pick_some(options, np.ones(len(options), dtype=int), rng)
-
-
-def pick_some(options: np.ndarray, limit: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Keep at most `limit` true entries of each row, at random."""
-    draws = np.where(options, rng.random(options.shape), 2.0)
-    return options & (draws.argsort(axis=1).argsort(axis=1) < limit[:, None])
+    backs_out = books & (rng.random(size) < BACKS_OUT * (task.spec.confirm != "none"))
+    questions = _questions(task, values, books, rng)
+    return Goals(values, first, questions, books & ~backs_out, backs_out)
 
 
 def _wishes(task: Task, table: Table, size: int, rng: np.random.Generator) -> np.ndarray:

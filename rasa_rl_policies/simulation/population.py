@@ -17,7 +17,7 @@ class Traits(Batch):
     browses: np.ndarray  # (n,) fitting offers turned down just to see another
     books_first: np.ndarray  # (n,) books before asking their questions
     polite: np.ndarray  # (n,) closes a task with a last "no thanks" or "fine"
-    distracted: np.ndarray  # (n,) chance that a message says nothing of use
+    distracted: np.ndarray  # (n,) chance that a message is beside the point
 
 
 def sample_traits(size: int, rng: np.random.Generator) -> Traits:
@@ -28,5 +28,5 @@ def sample_traits(size: int, rng: np.random.Generator) -> Traits:
         browses=rng.choice([0, 1, 2], size, p=[0.8, 0.15, 0.05]),
         books_first=rng.random(size) < 0.3,
         polite=rng.random(size) < 0.25,
-        distracted=np.where(rng.random(size) < 0.2, 0.1, 0.0),
+        distracted=np.where(rng.random(size) < 0.25, 0.15, 0.0),
     )

@@ -1,0 +1,159 @@
+"""NLU components that match messages against the tables, so that they know every row."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Any
+
+import numpy as np
+from rasa.engine.graph import ExecutionContext, GraphComponent
+from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
+from rasa.nlu.constants import TOKENS_NAMES
+from rasa.nlu.extractors.extractor import EntityExtractorMixin
+from rasa.nlu.featurizers.sparse_featurizer.sparse_featurizer import SparseFeaturizer
+from rasa.nlu.tokenizers.tokenizer import Tokenizer
+from rasa.shared.nlu.constants import ENTITIES, TEXT
+from rasa.shared.nlu.training_data.message import Message
+from rasa.shared.nlu.training_data.training_data import TrainingData
+from scipy.sparse import coo_matrix
+
+from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks, inputs_fingerprint
+from rasa_rl_policies.language.mentions import (
+    NAMED_COLUMN,
+    NAMED_TASK,
+    NO_PREFERENCE,
+    QUESTIONED,
+    VALUE,
+    Mention,
+    Strength,
+)
+from rasa_rl_policies.language.spotter import Spotter
+from rasa_rl_policies.multitask.storage import load_team, save_team
+from rasa_rl_policies.multitask.team import Team
+
+_KINDS = (VALUE, NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE, QUESTIONED)
+_FEATURE_WEIGHT = 4.0  # one mention should count for about as much as a word's n-grams
+
+
+class _SpottingComponent(GraphComponent):
+    _spotter: Spotter
+
+    def __init__(
+        self,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> None:
+        self._config, self._model_storage, self._resource = config, model_storage, resource
+
+    @staticmethod
+    def get_default_config() -> dict[str, Any]:
+        return {"tasks": None}  # set by TaskImporter
+
+    @classmethod
+    def fingerprint_addon(cls, config: dict[str, Any]) -> str | None:
+        return inputs_fingerprint(config.get("tasks"), cls.__name__)
+
+    @classmethod
+    def create(
+        cls,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> _SpottingComponent:
+        return cls(config, model_storage, resource, execution_context)
+
+    @classmethod
+    def load(
+        cls,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+        **kwargs: Any,
+    ) -> _SpottingComponent:
+        component = cls(config, model_storage, resource, execution_context)
+        with model_storage.read_from(resource) as folder, as_rasa_errors():
+            team, _ = load_team(lambda name: (folder / name).read_bytes(), resource.name)
+        component._spotter = Spotter(team.task_set)
+        return component
+
+    def train(self, training_data: TrainingData) -> Resource:
+        task_set = configured_tasks(self._config["tasks"], type(self).__name__)
+        with self._model_storage.write_to(self._resource) as folder:
+            save_team(Team(task_set), folder)
+        return self._resource
+
+    def _mentions(self, message: Message) -> list[Mention]:
+        return self._spotter.spot(message.get(TEXT) or "", date.today())
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.ENTITY_EXTRACTOR, is_trainable=True)
+class TaskEntityExtractor(_SpottingComponent, EntityExtractorMixin):
+    """Finds the tasks' values, columns and names. It needs no labelled examples."""
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        for message in messages:
+            found = self.add_extractor_name([m.as_entity() for m in self._mentions(message)])
+            message.set(ENTITIES, message.get(ENTITIES, []) + found, add_to_output=True)
+        return messages
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=True)
+class TaskFeaturizer(_SpottingComponent, SparseFeaturizer):
+    """Tells the intent classifier which words name a task, a column or a value, so that what it
+    learns from a few rows holds for all of them."""
+
+    def __init__(
+        self,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> None:
+        super().__init__(config, model_storage, resource, execution_context)
+        SparseFeaturizer.__init__(self, execution_context.node_name, config)
+
+    @classmethod
+    def required_components(cls) -> list[type]:
+        return [Tokenizer]
+
+    @staticmethod
+    def get_default_config() -> dict[str, Any]:
+        return SparseFeaturizer.get_default_config() | _SpottingComponent.get_default_config()
+
+    @classmethod
+    def validate_config(cls, config: dict[str, Any]) -> None:
+        """The tasks are checked when they are loaded."""
+
+    def process_training_data(self, training_data: TrainingData) -> TrainingData:
+        self.process(training_data.training_examples)
+        return training_data
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        for message in messages:
+            tokens = message.get(TOKENS_NAMES[TEXT])
+            if not tokens:
+                continue
+            marks = np.zeros((len(tokens), len(_KINDS) + len(self._spotter.task_index)))
+            for mention in self._mentions(message):
+                inside = [t.start < mention.end and mention.start < t.end for t in tokens]
+                marks[np.ix_(inside, self._columns(mention))] = _FEATURE_WEIGHT
+            sentence = marks.max(axis=0, keepdims=True)
+            self.add_features_to_message(coo_matrix(marks), coo_matrix(sentence), TEXT, message)
+        return messages
+
+    def _columns(self, mention: Mention) -> list[int]:
+        columns = [_KINDS.index(QUESTIONED if mention.stance == QUESTIONED else mention.kind)]
+        if mention.kind == NAMED_TASK:
+            columns += [len(_KINDS) + self._spotter.task_index[r.task] for r in mention.readings]
+        # Any word after "to" may be a place, which says little about the intent.
+        is_guess = mention.kind == VALUE and not any(
+            reading.strength == Strength.FIRM or reading.value[:1].isdigit()
+            for reading in mention.readings
+        )
+        return [] if is_guess else columns
