@@ -15,8 +15,8 @@ from rasa_rl_policies.dialogue.tasks import Task
 class Thresholds(NamedTuple):
     """The defaults earn the most reward in `python -m benchmarks handcrafted`."""
 
-    ask_above: float = 0.8  # the share of matches that differ from the best row in one column
-    ask_above_after_refusal: float = 0.4
+    ask_above: float = 0.7  # the share of matches that differ from the best row in one column
+    ask_above_after_refusal: float = 0.5
     unshown_weight: float = 0.5  # of that share, for a column that an offer does not mention
 
 
@@ -34,13 +34,17 @@ def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED
         doubt = (1 - belief.agreement[:, search]) * still_open[:, search]
         doubt *= np.where(task.shown[search], 1, thresholds.unshown_weight)
         doubt += (still_open & task.required)[:, search] & (doubt > 0)
-        threshold = np.where(belief.turned_down > 0, thresholds.ask_above_after_refusal, thresholds.ask_above)
+        threshold = np.where(
+            belief.turned_down > 0, thresholds.ask_above_after_refusal, thresholds.ask_above
+        )
         threshold = threshold * ((belief.move != Move.REQUEST) | (belief.stalls != 1))
         ask = offer & (doubt.max(axis=1) > threshold)
         move[ask], field[ask], offer[ask] = Move.REQUEST, doubt.argmax(axis=1)[ask], False
     nothing = belief.count == 0
     move[nothing], field[nothing], offer[nothing] = Move.NO_MATCH, NO_FIELD, False
-    refused = (belief.signal == Signal.DENY) | ((belief.move == Move.ASK_CHANGE) & (belief.stalls > 0))
+    refused = (belief.signal == Signal.DENY) | (
+        (belief.move == Move.ASK_CHANGE) & (belief.stalls > 0)
+    )
     move[nothing & refused] = Move.ASK_CHANGE
     reopened = belief.taken_back.any(axis=1)
     move[reopened], offer[reopened] = Move.REQUEST, False

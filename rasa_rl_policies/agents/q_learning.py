@@ -53,7 +53,9 @@ class QLearner:
 
     def _block(self, batches: Transitions, shown: Demonstrations | None) -> None:
         def update(index: tf.Tensor) -> tuple[tf.Tensor]:
-            self._update(*tf.nest.map_structure(lambda a: a if a is None else a[index], (batches, shown)))
+            self._update(
+                *tf.nest.map_structure(lambda a: a if a is None else a[index], (batches, shown))
+            )
             return (index + 1,)
 
         updates = batches.action.shape[0]

@@ -33,7 +33,9 @@ def trained_networks(jobs: Sequence[Job], workers: int | None) -> list[Network]:
     missing = [job for job in jobs if not weights[job]]
     for label, group in (("Reusing", [job for job in jobs if weights[job]]), ("Training", missing)):
         if group:
-            logger.info(f"{label} the agents of: {', '.join('+'.join(job.names) for job in group)}.")
+            logger.info(
+                f"{label} the agents of: {', '.join('+'.join(job.names) for job in group)}."
+            )
 
     weights.update(zip(missing, run_jobs(missing, workers)))
     if enabled:

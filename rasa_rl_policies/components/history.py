@@ -115,7 +115,11 @@ def take_slots(state: State, turn: Turn) -> None:
         for index in list(state.controller.beliefs):
             state.controller.cancel(index, ONLY)
     for index, task in enumerate(state.task_set.tasks if turn.slots else ()):
-        given = {f: turn.slots[slot_name(task, f.name)] for f in task.fields if slot_name(task, f.name) in turn.slots}
+        given = {
+            f: turn.slots[slot_name(task, f.name)]
+            for f in task.fields
+            if slot_name(task, f.name) in turn.slots
+        }
         if not given:
             continue
         belief, acts = state.controller.belief(index), task.silence(1)
@@ -151,7 +155,10 @@ def _logged_plan(
     named = ", ".join(actions)
     if plan not in task.plans:
         return None, f"{named} cannot be one reply"
-    if not any(action.startswith(response_name(task, "")) or action == task.spec.action for action in actions):
+    if not any(
+        action.startswith(response_name(task, "")) or action == task.spec.action
+        for action in actions
+    ):
         if not (actions[-1].endswith(("_resume", "_anything_else")) and len(actions) == 1):
             return None, f"the message goes to the task '{task.name}', which cannot reply {named}"
     if offer or belief.offered[0]:
@@ -159,7 +166,9 @@ def _logged_plan(
         if problem:
             return None, problem
     reason = why_forbidden(task, belief, task.plans.index(plan))
-    return (None, f"{named} is not possible: {reason}") if reason else (task.plans.index(plan), None)
+    return (
+        (None, f"{named} is not possible: {reason}") if reason else (task.plans.index(plan), None)
+    )
 
 
 def _pin_row(task: Task, belief: Belief, slots: dict[str, Any]) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,11 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks
 from rasa_rl_policies.components.task_config import with_tasks
 from rasa_rl_policies.dialogue.mistakes import mistake
+from rasa_rl_policies.dialogue.task_file import tasks_path
 from rasa_rl_policies.language import responses
 from rasa_rl_policies.language.examples import generated_examples
 from rasa_rl_policies.language.glossary import packaged
-from rasa_rl_policies.language.mentions import SHARED_ENTITIES
+from rasa_rl_policies.language.mentions import all_entities
 from rasa_rl_policies.language.tokens import words_of
 
 _FALLBACK_RESPONSE = "utter_default"
@@ -42,9 +44,9 @@ class TaskImporter(RasaFileImporter):
             with as_rasa_errors():
                 problem = "the path of the tasks is missing. Add 'tasks: tasks.yml'."
                 raise mistake(config_file, ["importers", "TaskImporter", "tasks"], problem)
-        beside_config = Path(config_file or "").parent / tasks
-        self._tasks_path = str(beside_config) if beside_config.exists() else tasks
+        self._tasks_path = os.path.relpath(tasks_path(Path(config_file or ""), tasks))
         self._task_set = configured_tasks(self._tasks_path, type(self).__name__)
+        self._intents = self._task_set.intent_names
 
     def get_config(self) -> dict[str, Any]:
         with as_rasa_errors():
@@ -76,11 +78,6 @@ class TaskImporter(RasaFileImporter):
         actions = [*responses.all_responses(self._task_set), _FALLBACK_RESPONSE]
         names = _rule("names that the tasks use", self._intents, actions, reachable=False)
         return super().get_stories(exclusion_percentage).merge(StoryGraph([*small_talk, names]))
-
-    @property
-    def _intents(self) -> list[str]:
-        shared = self._task_set.intents.dict().values()
-        return [*shared, *(task.intent for task in self._task_set.tasks)]
 
     @cached_property
     def _project_domain(self) -> Domain:
@@ -117,8 +114,7 @@ class TaskImporter(RasaFileImporter):
     @cached_property
     def _domain(self) -> Domain:
         task_set, project = self._task_set, self._project_domain
-        columns = [field.name for task in task_set.tasks for field in task.fields]
-        entities = list(dict.fromkeys([*columns, *SHARED_ENTITIES]))
+        entities = all_entities(task_set)
         texts = responses.all_responses(task_set)
         texts[_FALLBACK_RESPONSE] = ["Sorry, I can't help with that."]
         for intent in self._small_talk:
@@ -126,7 +122,12 @@ class TaskImporter(RasaFileImporter):
         generated = {
             # Only our intents show the entities to other policies, which never trained on them.
             "intents": [
-                {intent: {"use_entities": entities * (intent in self._intents), "ignore_entities": []}}
+                {
+                    intent: {
+                        "use_entities": entities * (intent in self._intents),
+                        "ignore_entities": [],
+                    }
+                }
                 for intent in (*self._intents, *self._small_talk)
                 if intent not in project.intents
             ],

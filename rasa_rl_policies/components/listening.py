@@ -98,14 +98,22 @@ def listen(state: State, event: UserUttered) -> Heard | None:
         if booked and (understood.asks_reference or message.act == "book") and not named:
             return Heard(Topic.PAST_BOOKING, claim, message, task)
         is_answer = state.question and task == state.active and message.act != TASK_ACT
-        if (named or task != state.active or task == intended) and not (is_answer and acts.signal[0]):
+        if (named or task != state.active or task == intended) and not (
+            is_answer and acts.signal[0]
+        ):
             acts.signal[0] = Signal.BOOK if message.act == "book" and not booked else Signal.START
-        elif not state.question and (message.act == UNCLEAR or state.last_notice and message.act in ("affirm", "deny")):
+        elif not state.question and (
+            message.act == UNCLEAR or (state.last_notice and message.act in ("affirm", "deny"))
+        ):
             return Heard(Topic.NO_TASK, answering if state.last_notice else Claim.LEFTOVER, message)
-    elif booked and _alters_booking(state, task, understood) and message.act not in ("book", TASK_ACT):
+    elif (
+        booked
+        and _alters_booking(state, task, understood)
+        and message.act not in ("book", TASK_ACT)
+    ):
         return Heard(Topic.PAST_BOOKING, claim, message, task)
 
-    is_ours = task == state.active and state.question or task == state.resume
+    is_ours = (task == state.active and state.question) or task == state.resume
     return Heard(Topic.TURN, Claim.ANSWER if is_ours else claim, message, task, understood)
 
 
@@ -118,7 +126,10 @@ def _asked_names(state: State) -> set[str]:
 
 def _is_a_short_free_answer(state: State, message: Message) -> bool:
     """To "where from?", "the hotel" is a place and not a wish for a room."""
-    if not state.question or len([word for word in message.words if word not in ("the", "my")]) != 1:
+    if (
+        not state.question
+        or len([word for word in message.words if word not in ("the", "my")]) != 1
+    ):
         return False
     task, belief = state.task_set.tasks[state.active], state.controller.belief(state.active)
     return any(task.fields[index].kind is Kind.TEXT for index in asked_fields(task, belief))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Optional
+from typing import Any
 
 from pydantic import Field, validator
 
@@ -14,7 +14,7 @@ AGENTS = ("dqn", "handcrafted")
 
 class PolicyOptions(Settings):
     priority: int = 5  # RulePolicy has 4
-    tasks: Optional[str] = None  # set by TaskImporter
+    tasks: str | None = None  # set by TaskImporter
     random_seed: int = Field(0, ge=0)
 
 
@@ -26,7 +26,7 @@ class LearningOptions(PolicyOptions, DQNOptions):
 class DCDAOptions(LearningOptions):
     agent: Any = "dqn"  # one for all tasks, or by task
     slot_sharing: bool = False
-    workers: Optional[int] = Field(None, ge=1)
+    workers: int | None = Field(None, ge=1)
 
     @validator("agent")
     def _is_known(cls, agent: Any) -> Any:

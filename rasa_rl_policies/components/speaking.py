@@ -64,7 +64,9 @@ def side_reply(state: State, heard: Heard) -> Reply:
     if heard.topic == Topic.PAST_BOOKING:
         booking = Phrases(task, controller.belief(heard.task), state.codebook).booking()
         reference = {slot_name(task, "reference"): state.references.get(task.name)}
-        reply = Reply([response_name(task, "already_booked")], {"reply_booking": booking, **reference})
+        reply = Reply(
+            [response_name(task, "already_booked")], {"reply_booking": booking, **reference}
+        )
         state.forget_questions()
     else:
         state.forget_questions()
@@ -103,7 +105,10 @@ def booking_outcome(state: State, returned: dict[str, Any]) -> Reply:
     reference, refusal = (returned.get(slot_name(task, name)) for name in ("reference", "refusal"))
     if reference:
         resume = _task_to_resume(state)
-        actions = [response_name(task, "booked"), *([response_name(resume, "resume")] if resume else [])]
+        actions = [
+            response_name(task, "booked"),
+            *([response_name(resume, "resume")] if resume else []),
+        ]
         values = Phrases(task, belief, state.codebook).column_slots()
         return Reply(actions, booking=_record(state, task, str(reference), values))
     state.controller.resume[0] = NO_TASK

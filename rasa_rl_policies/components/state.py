@@ -147,6 +147,10 @@ def _belief(task: Task, stored: dict[str, Any], codebook: Codebook) -> Belief:
     if row_is_gone and belief.booking[0] == Booking.MADE:
         return Belief.empty(task, 1)
     asked_for_what_is_gone = belief.move[0] == Move.REQUEST and belief.field[0] == NO_FIELD
-    if row_is_gone or asked_for_what_is_gone or not stored["values"].keys() <= task.field_index.keys():
+    if (
+        row_is_gone
+        or asked_for_what_is_gone
+        or not stored["values"].keys() <= task.field_index.keys()
+    ):
         drop_question(belief, _EVERYWHERE)
     return belief

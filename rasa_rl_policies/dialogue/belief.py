@@ -118,7 +118,7 @@ def hear(task: Task, belief: Belief, acts: UserActs) -> None:
     new_question = (acts.asks & ~belief.last_asks).any(axis=1)
     moved = belief.changed.any(axis=1) | (belief.booking != before[1]) | new_question
     moved |= turned_down & ~belief.exhausted
-    moved |= belief.move == Move.WAIT  # there was no question to leave unanswered
+    moved |= among(belief.move, Move.WAIT, Move.BOOKED)  # there was no question to leave unanswered
     belief.stalls = np.where(moved, 0, belief.stalls + 1)
     unasked = belief.changed.sum(axis=1) - (belief.move != Move.WAIT)
     belief.volunteered += np.maximum(unasked, 0)
@@ -186,7 +186,7 @@ def _had_effect(belief: Belief, acts: UserActs, turned_down: np.ndarray) -> np.n
         turned_down
         | ((acts.signal == Signal.START) & unprompted)
         | ((acts.signal == Signal.AFFIRM) & unprompted & belief.offered)
-        | ((acts.signal == Signal.DENY) & (belief.move == Move.NO_MATCH))
+        | ((acts.signal == Signal.DENY) & (belief.move == Move.NO_MATCH) & (belief.stalls > 0))
     )
 
 
@@ -201,15 +201,15 @@ def _start_over_after_booking(task: Task, belief: Belief, acts: UserActs) -> Non
         differs[:, task.lookup_part] &= ~task.table.fits(
             acts.values[:, task.lookup_part], belief.row
         )
-    fresh = differs[:, task.lookup_part].any(axis=1) | among(acts.signal, Signal.START, Signal.ANOTHER)
+    fresh = differs[:, task.lookup_part if task.table else task.detail_part].any(axis=1)
+    fresh |= among(acts.signal, Signal.START, Signal.ANOTHER)
     dialogues = np.flatnonzero(made & fresh)
     previous = belief.row[dialogues]
     belief[dialogues] = Belief.empty(task, len(dialogues))
     belief.row[dialogues] = previous
     again = made & ~fresh & differs.any(axis=1)
     belief.booking[again] = Booking.WANTED
-    if not task.table:
-        belief.values[again] = UNSET
+    drop_question(belief, again)
 
 
 def _take_values(

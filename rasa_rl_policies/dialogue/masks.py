@@ -49,9 +49,9 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
     # A loop is unsafe too: first try an offer in place of the question, then let go.
     asking = belief.move != Move.WAIT
     stuck = asking & (belief.stalls >= MAX_STALLS)
-    asks_search = (moves == Move.REQUEST) & ~asks_detail
-    nothing_required = ~(open_fields(task, belief) & task.required).any(axis=1)
-    going_round = asking & (belief.stalls == MAX_STALLS - 1) & (belief.count > 0)
-    yield asks_search, going_round & nothing_required, "the question went unanswered twice"
+    could_offer = (belief.count > 0) & ~belief.offered
+    could_offer &= ~(open_fields(task, belief) & task.required).any(axis=1)
+    going_round = asking & (belief.stalls == MAX_STALLS - 1) & could_offer
+    yield ~offers, going_round, "the question went unanswered twice, so an offer is due"
     yield moves != Move.GIVE_UP, stuck, "the dialogue is going round in circles"
     yield moves == Move.GIVE_UP, ~stuck, "the dialogue is not stuck"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, Optional
+from typing import Any, Literal
 
 from pydantic import validator
 
@@ -12,39 +12,39 @@ DETAIL_TYPES = ("number", "time", "text")
 
 
 class ColumnSpec(Settings):
-    compare: Optional[Literal["at_least", "at_most"]] = None
-    between: Optional[list[str]] = None
-    instead_of: Optional[str] = None
+    compare: Literal["at_least", "at_most"] | None = None
+    between: list[str] | None = None
+    instead_of: str | None = None
 
     words: list[str] = []
     synonyms: dict[str, list[str]] = {}
     cues: list[str] = []
     units: list[str] = []
 
-    label: Optional[str] = None
-    question: Optional[str] = None
-    phrase: Optional[str] = None
-    wish: Optional[str] = None
-    answer: Optional[str] = None
+    label: str | None = None
+    question: str | None = None
+    phrase: str | None = None
+    wish: str | None = None
+    answer: str | None = None
     spoken: dict[str, str] = {}
 
 
 class TaskSpec(Settings):
-    table: Optional[str] = None
-    key: Optional[str] = None
+    table: str | None = None
+    key: str | None = None
     search: list[str] = []
     required: list[str] = []
     answer: list[str] = []
-    mention: Optional[list[str]] = None
+    mention: list[str] | None = None
     booking: dict[str, Any] = {}
     confirm: Literal["read_back", "none"] = "read_back"
-    action: Optional[str] = None
+    action: str | None = None
     columns: dict[str, ColumnSpec] = {}
 
-    intent: Optional[str] = None
-    noun: Optional[str] = None
+    intent: str | None = None
+    noun: str | None = None
     words: list[str] = []
-    books: Optional[str] = None
+    books: str | None = None
     examples: list[str] = []
 
     @validator("booking", each_item=True)

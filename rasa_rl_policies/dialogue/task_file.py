@@ -39,6 +39,12 @@ def read_yaml(path: Path) -> Any:
         raise mistake(path, line, f"not valid YAML: {problem}. {fix}") from None
 
 
+def tasks_path(config: Path, written: str) -> Path:
+    """A config's `tasks:` is relative to the config, or else to the working folder."""
+    beside_config = config.parent / written
+    return beside_config if beside_config.exists() else Path(written)
+
+
 def load_tasks(path: Path) -> TaskSet:
     spec = TasksSpec.read(read_yaml(path), path)
     if not spec.tasks:
@@ -142,7 +148,10 @@ def _column_problems(task: Task, column: Column) -> Iterator[Problem]:
         problem = f"{task.spec.table} holds '{odd}', and only numbers or times can be compared."
         yield ["compare"], f"{problem} Write them as 12.50 or 19:30."
     if spec.between and not (
-        is_quantity and len(spec.between) == 2 and column.bounds and column.bounds[0] <= column.bounds[1]
+        is_quantity
+        and len(spec.between) == 2
+        and column.bounds
+        and column.bounds[0] <= column.bounds[1]
     ):
         yield ["between"], 'give the lowest and highest number or time: [1, 8], ["9:00", "17:00"].'
     if column.kind is not Kind.TEXT:
@@ -176,7 +185,9 @@ def _name_clashes(tasks: list[Task], spec: TasksSpec) -> Iterator[Problem]:
             yield ["tasks", written, "intent"], f"{problem} Name another here."
         intents[task.intent] = f"tasks.{written}"
         names = [column.name for column in (*task.columns, *task.details)]
-        for slot in (f"{task.name}_{name}" for name in (*names, *(task.details and _BOOKING_SLOTS))):
+        for slot in (
+            f"{task.name}_{name}" for name in (*names, *(task.details and _BOOKING_SLOTS))
+        ):
             if slot in slots:
                 problem = f"the slot '{slot}' is also used by {slots[slot]}."
                 yield ["tasks", written], f"{problem} Rename the task or the column."

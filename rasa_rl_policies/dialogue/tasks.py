@@ -94,6 +94,10 @@ class TaskSet:
     def index(self) -> dict[str, int]:
         return {task.name: index for index, task in enumerate(self.tasks)}
 
+    @property
+    def intent_names(self) -> list[str]:
+        return [*self.intents.dict().values(), *(task.intent for task in self.tasks)]
+
     def as_dict(self) -> dict[str, Any]:
         return {
             "intents": self.intents.dict(),

@@ -57,7 +57,12 @@ def _column_examples(
             for template in templates["about_name"]:
                 yield from _filled(inform, template, task, rng)
             continue
-        synonyms = [s for value, group in words.synonyms.items() if field.parse(value) is not None for s in group]
+        synonyms = [
+            s
+            for value, group in words.synonyms.items()
+            if field.parse(value) is not None
+            for s in group
+        ]
         for value in [_some_value(task, field, rng) for _ in range(_VALUES_PER_FIELD)]:
             phrase = describe("", [(field, value)], as_wish=True).strip()
             shown = words.label if field.is_yes_no else value_text(field, value, with_unit=True)
@@ -69,13 +74,17 @@ def _column_examples(
     for column in task.columns:
         asked_often = column.name in task.spec.answer
         kind = "yes_no_question" if column.is_yes_no else "question"
-        for template in templates[kind] if asked_often or column.is_yes_no else templates[kind][2:5]:
+        for template in (
+            templates[kind] if asked_often or column.is_yes_no else templates[kind][2:5]
+        ):
             word = rng.choice([wording(column).label, rng.choice(wording(column).words)])
             other = wording(rng.choice(task.columns)).label
             yield request, fill(template, column=word, other_column=other)
 
 
-def _filled(intent: str, template: str, task: Task, rng: random.Random) -> Iterator[tuple[str, str]]:
+def _filled(
+    intent: str, template: str, task: Task, rng: random.Random
+) -> Iterator[tuple[str, str]]:
     """Nothing where the task lacks what the template needs."""
     word = rng.choice([title(task), noun(task)])
     searched = task.fields[task.search_part]

@@ -56,7 +56,9 @@ def wording(column: Column) -> Wording:
 
 def _complete(column: Column) -> Wording:
     own = column.spec.dict(exclude_unset=True)
-    common = next((entry for entry in packaged("glossary.yml") if column.name in entry["names"]), {})
+    common = next(
+        (entry for entry in packaged("glossary.yml") if column.name in entry["names"]), {}
+    )
     merged = {key: value for key, value in common.items() if key != "names"} | own
 
     spelt_out = column.name.replace("_", " ")

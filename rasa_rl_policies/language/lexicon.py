@@ -112,7 +112,9 @@ class Lexicon:
         for value, synonyms in wording(field).synonyms.items():
             code = field.parse(value)
             if code is not None or field.kind is Kind.TEXT:
-                reading = Reading(task.name, field.name, value if code is None else field.format(code))
+                reading = Reading(
+                    task.name, field.name, value if code is None else field.format(code)
+                )
                 for synonym in synonyms:
                     self._add_noun(synonym, VALUE, reading)
 
@@ -124,6 +126,8 @@ def _short_names(names: Sequence[str]) -> dict[Phrase, str]:
         words = words_of(name)
         words = words[words[:1] == ("the",) :]
         for phrase in {words, *(words[:length] for length in range(2, len(words)))}:
-            if not set(phrase) <= COMMON_WORDS and (phrase == words or phrase[-1] not in COMMON_WORDS):
+            if not set(phrase) <= COMMON_WORDS and (
+                phrase == words or phrase[-1] not in COMMON_WORDS
+            ):
                 owners[phrase].append(name)
     return {phrase: found[0] for phrase, found in owners.items() if len(found) == 1}

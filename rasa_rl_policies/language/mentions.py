@@ -16,6 +16,7 @@ SHARED_ENTITIES = (NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE)
 REFERENCE = "reference"  # asked for like a column, though it belongs to a booking
 
 NEGATED = "negated"  # "not Italian"
+RETRACTED = "retracted"  # an entity whose value is null: "ask me for this again"
 QUESTIONED = "questioned"  # "is it Italian?"
 
 
@@ -65,6 +66,11 @@ class Mention:
         }
 
 
+def all_entities(task_set: TaskSet) -> list[str]:
+    fields = [field.name for task in task_set.tasks for field in task.fields]
+    return list(dict.fromkeys([*fields, *SHARED_ENTITIES]))
+
+
 def mentions_from_entities(entities: list[dict[str, Any]], task_set: TaskSet) -> list[Mention]:
     """Entities from stories, buttons and other extractors are read by their names alone."""
     spotted = [_spotted(entity, task_set) for entity in entities if "readings" in entity]
@@ -89,6 +95,7 @@ def _spotted(entity: dict[str, Any], task_set: TaskSet) -> Mention:
 def _by_name(entity: dict[str, Any], task_set: TaskSet) -> Mention:
     kind, name, raw = _kind(entity), entity["entity"], entity.get("value")
     value = {"True": "yes", "False": "no", "None": ""}.get(str(raw), str(raw))
+    stance = RETRACTED if raw is None else None
     readings = []
     for task in task_set.tasks:
         if kind == VALUE and name in task.field_index:
@@ -97,4 +104,4 @@ def _by_name(entity: dict[str, Any], task_set: TaskSet) -> Mention:
             readings.append(Reading(task.name))
         elif kind == NAMED_COLUMN and value in (*task.column_index, *task.field_index):
             readings.append(Reading(task.name, value))
-    return Mention(kind, entity.get("start") or 0, entity.get("end") or 0, readings)
+    return Mention(kind, entity.get("start") or 0, entity.get("end") or 0, readings, stance)

@@ -88,7 +88,9 @@ class Phrases:
         task = self._task
         subject = fill(task.spec.books or self._name or with_article(noun(task)), name=self._name)
         # A train's number alone would not tell the user which journey they agree to.
-        journey = [(f, self.cells[f.name]) for f in task.fields[task.search_part] if self._is_essential(f)]
+        journey = [
+            (f, self.cells[f.name]) for f in task.fields[task.search_part] if self._is_essential(f)
+        ]
         return describe(subject, [*journey, *self._said(self._values, task.detail_part)])
 
     def alternatives(self) -> list[np.ndarray]:
@@ -126,7 +128,11 @@ class Phrases:
         if understood.out_of_range:
             return _range_notice(understood.out_of_range[0])
         if move in (Move.NO_MATCH, Move.BOOKED, Move.GIVE_UP) or reply.no_other[0]:
-            return "That's the only match. " if reply.no_other[0] and reply.offer[0] and count == 1 else ""
+            return (
+                "That's the only match. "
+                if reply.no_other[0] and reply.offer[0] and count == 1
+                else ""
+            )
         if missed and (move != Move.WAIT or reply.offer[0]):
             return "Sorry, I didn't catch that. " + "Here's a suggestion. " * int(reply.offer[0])
         if reply.offer[0]:
@@ -165,7 +171,9 @@ class Phrases:
         table = self._task.table
         assert table is not None
         if table.ordered[index]:
-            matches = table.fits(np.tile(search, (table.size, 1)), np.arange(table.size)).all(axis=1)
+            matches = table.fits(np.tile(search, (table.size, 1)), np.arange(table.size)).all(
+                axis=1
+            )
             codes = table.codes[index, matches]
             codes = codes[~np.isnan(codes)]
             return float(codes[np.abs(codes - self._values[index]).argmin()]) if len(codes) else ANY
@@ -178,11 +186,15 @@ class Phrases:
 
     def _wish(self, values: np.ndarray) -> str:
         task = self._task
-        wishes = [pair for pair in self._said(values, task.lookup_part) if pair[0].name != task.spec.key]
+        wishes = [
+            pair for pair in self._said(values, task.lookup_part) if pair[0].name != task.spec.key
+        ]
         text = with_article(describe(noun(task), wishes, as_wish=True))
         key = task.fields[task.key_field]
         named = np.isfinite(values[task.key_field])
-        return f"{text} called {self._codebook.decode(key, values[task.key_field])}" if named else text
+        return (
+            f"{text} called {self._codebook.decode(key, values[task.key_field])}" if named else text
+        )
 
     def _offer(self) -> str:
         task = self._task

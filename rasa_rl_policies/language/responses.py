@@ -78,7 +78,9 @@ def task_responses(task: Task) -> dict[str, list[str]]:
     if task.spec.action:
         refusal = "{" + slot_name(task, "refusal") + "}"
         texts |= {
-            "refused": [f"Sorry, that couldn't be booked: {refusal} What would you like to change?"],
+            "refused": [
+                f"Sorry, that couldn't be booked: {refusal} What would you like to change?"
+            ],
             "booking_unknown": ["I couldn't find out whether that was booked. Shall I try again?"],
         }
     texts |= {

@@ -66,5 +66,7 @@ def named_tasks(
             for reading in mention.readings
         )
 
-    tasks = [task_set.index[r.task] for word in words if not is_a_value(word) for r in word.readings]
+    tasks = [
+        task_set.index[r.task] for word in words if not is_a_value(word) for r in word.readings
+    ]
     return list(dict.fromkeys(tasks))

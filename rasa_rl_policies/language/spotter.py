@@ -38,11 +38,38 @@ _NEGATION = re.compile(
     r"anything but|instead of|rather than|other than|hate)( (a|an|the|in|on|at|for|any|too|to|be))*$"
 )
 _ASKS_ABOUT_OFFER = re.compile(r"^(\w+ )?(is|does|has|are|do) (it|that|this|they|the)\b")
-_NOT_BEFORE_A_PLACE = set("want like need have love trying how able wish hoping looking".split())
-_OPENS_A_PLACE = set("the my our a home work here town".split())
+_NOT_BEFORE_A_PLACE = set(
+    ["want", "like", "need", "have", "love", "trying", "how", "able", "wish", "hoping", "looking"]
+)
+_OPENS_A_PLACE = set(["the", "my", "our", "a", "home", "work", "here", "town"])
 _ENDS_A_PLACE = set(
-    "at by before after on for please pls and around about instead not today tonight tomorrow "
-    "leaving leave arriving arrive i thanks now then so".split()
+    [
+        "at",
+        "by",
+        "before",
+        "after",
+        "on",
+        "for",
+        "please",
+        "pls",
+        "and",
+        "around",
+        "about",
+        "instead",
+        "not",
+        "today",
+        "tonight",
+        "tomorrow",
+        "leaving",
+        "leave",
+        "arriving",
+        "arrive",
+        "i",
+        "thanks",
+        "now",
+        "then",
+        "so",
+    ]
 )
 _BEFORE_A_TIME = ("at", "around", "about")
 
@@ -113,7 +140,11 @@ class _Message:
     def _ends_with(self, position: int, phrases: list[Phrase]) -> int:
         """The length of the longest phrase that ends just before `position`, or 0."""
         return max(
-            (len(p) for p in phrases if tuple(self.words[max(0, position - len(p)) : position]) == p),
+            (
+                len(p)
+                for p in phrases
+                if tuple(self.words[max(0, position - len(p)) : position]) == p
+            ),
             default=0,
         )
 
@@ -140,7 +171,8 @@ class _Message:
             reading._replace(strength=Strength.FIRM)
             for reading in readings
             for field in [self.fields[reading[:2]]]
-            if self._ends_with(first, field.cues + field.names) or self._starts_with(end, field.names)
+            if self._ends_with(first, field.cues + field.names)
+            or self._starts_with(end, field.names)
         ]
         return cued + [r for r in readings if all(r.task != other.task for other in cued)]
 
@@ -226,13 +258,17 @@ class _Message:
                 spelt = known.mention.readings[0].value
                 if spelt[:1].isupper():  # a name from a table, typos mended
                     first, value = known.first, spelt
-            self._add(VALUE, first, end, [Reading(field.task, field.column.name, value, Strength.IN_TASK)])
+            self._add(
+                VALUE, first, end, [Reading(field.task, field.column.name, value, Strength.IN_TASK)]
+            )
 
     def _after_cues(self, field: _Field) -> Iterator[int]:
         for position in range(1, len(self.words)):
             length = self._ends_with(position, field.cues)
             before = self.words[max(0, position - length - 1) : position - length]
-            if length and not (self.words[position - 1] == "to" and set(before) & _NOT_BEFORE_A_PLACE):
+            if length and not (
+                self.words[position - 1] == "to" and set(before) & _NOT_BEFORE_A_PLACE
+            ):
                 yield position
 
     def _cued_texts(self, field: _Field) -> Iterator[tuple[int, int]]:
@@ -248,7 +284,9 @@ class _Message:
                     break
                 end = value.end if value else end + 1
             opener = self.words[first]
-            if end > first and (opener not in COMMON_WORDS - _OPENS_A_PLACE or self._value_at(first)):
+            if end > first and (
+                opener not in COMMON_WORDS - _OPENS_A_PLACE or self._value_at(first)
+            ):
                 yield first, end
 
     def _is_time(self, span: _Span) -> bool:
@@ -286,11 +324,19 @@ class _Message:
             named = False
             for span in list(self.spans):
                 fields = [self.fields.get(reading[:2]) for reading in span.mention.readings]
-                is_flag = span.mention.kind == VALUE and all(f and f.column.is_yes_no for f in fields)
-                is_column = span.mention.kind == NAMED_COLUMN and not self._only_labels_a_value(span)
+                is_flag = span.mention.kind == VALUE and all(
+                    f and f.column.is_yes_no for f in fields
+                )
+                is_column = span.mention.kind == NAMED_COLUMN and not self._only_labels_a_value(
+                    span
+                )
                 after_any = is_column and self.words[span.first - 1 : span.first] == ["any"]
                 if span.first in inside and (after_any or (indifferent and (is_flag or is_column))):
-                    readings = [Reading(f.task, f.column.name, ANY_TEXT, Strength.IN_TASK) for f in fields if f]
+                    readings = [
+                        Reading(f.task, f.column.name, ANY_TEXT, Strength.IN_TASK)
+                        for f in fields
+                        if f
+                    ]
                     if readings:
                         span.mention.kind, span.mention.readings, named = VALUE, readings, True
             if indifferent and not named:
@@ -315,7 +361,10 @@ class _Message:
             and max(other.first - span.end, span.first - other.end) <= 2
             and (
                 columns & {r[:2] for r in other.mention.readings if r.strength > Strength.IF_ASKED}
-                or any(self._ends_with(span.end, self.fields[r[:2]].cues) for r in other.mention.readings)
+                or any(
+                    self._ends_with(span.end, self.fields[r[:2]].cues)
+                    for r in other.mention.readings
+                )
             )
             for other in self.spans
         )

@@ -21,6 +21,7 @@ from rasa_rl_policies.language.mentions import (
     NO_PREFERENCE,
     QUESTIONED,
     REFERENCE,
+    RETRACTED,
     VALUE,
     Mention,
     Reading,
@@ -41,10 +42,55 @@ _SIGNALS = {
     "book": Signal.BOOK,
 }
 _YES = {"yes", "yeah", "yep", "yup", "sure"}
-_CONSENTS = _YES | set("ok okay y k ya yea please go correct right fine good great perfect book confirm do".split())
+_CONSENTS = _YES | set(
+    [
+        "ok",
+        "okay",
+        "y",
+        "k",
+        "ya",
+        "yea",
+        "please",
+        "go",
+        "correct",
+        "right",
+        "fine",
+        "good",
+        "great",
+        "perfect",
+        "book",
+        "confirm",
+        "do",
+    ]
+)
 _NO = {"no", "nope", "nah"}
-_FILLERS = _YES | _NO | set("ok okay um er well actually its it is just please thanks at from to by".split())
-_RESERVATION = re.compile(r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b")
+_FILLERS = (
+    _YES
+    | _NO
+    | set(
+        [
+            "ok",
+            "okay",
+            "um",
+            "er",
+            "well",
+            "actually",
+            "its",
+            "it",
+            "is",
+            "just",
+            "please",
+            "thanks",
+            "at",
+            "from",
+            "to",
+            "by",
+        ]
+    )
+)
+_RESERVATION = re.compile(
+    r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b"
+)
 _WANTS_CHANGE = re.compile(r"\b(change|different|another|other|wrong|switch)\b")
 _LONGEST_FREE_TEXT = 200
 
@@ -101,7 +147,9 @@ class _Reader:
         values = self._mentions(VALUE)
         # Free text and clear values first, so that the others take the fields that remain.
         for mention in sorted(values, key=self._ambiguity):
-            if not any(mention.overlaps(other) and mention.start != other.start for other in self.used):
+            if not any(
+                mention.overlaps(other) and mention.start != other.start for other in self.used
+            ):
                 self._take_value(mention, alone=len(values) == 1)
         self._take_free_answer()
         for mention in self._mentions(NAMED_COLUMN):
@@ -109,7 +157,11 @@ class _Reader:
                 self._take_column(mention.readings_for(self.task.name))
         self._take_short_answer()
         self._take_earlier_or_later()
-        if self.message.act == "request" and not self.result.has_content and not self.message.mentions:
+        if (
+            self.message.act == "request"
+            and not self.result.has_content
+            and not self.message.mentions
+        ):
             self.asks[[self.task.column_index[name] for name in self.task.spec.answer]] = True
         self.result.acts.signal[0] = self._checked_signal()
         return self.result
@@ -143,6 +195,8 @@ class _Reader:
         is_wish = index < task.search_part.stop
         if mention.stance == QUESTIONED and is_wish and (offered or self._names_a_row()):
             self.asks[index] = True
+        elif mention.stance == RETRACTED:
+            self.values[index] = TAKEN_BACK
         elif mention.stance == NEGATED:
             self._rule_out(index, self._encode(column, options[index].value))
         else:
@@ -194,7 +248,9 @@ class _Reader:
         if column.kind is Kind.TIME and not self.message.text:
             text = f"{text}:00" if text.isdigit() else text
             text = text if len(text) == len("09:00") else resolve_clock(text, column)
-        code = self.codebook.encode(column, ANY_TEXT if fold(text) == "dontcare" else text[:_LONGEST_FREE_TEXT])
+        code = self.codebook.encode(
+            column, ANY_TEXT if fold(text) == "dontcare" else text[:_LONGEST_FREE_TEXT]
+        )
         is_detail = column in self.task.details
         if code == UNSET or (code != ANY and not _is_acceptable(column, code, is_detail)):
             self.result.out_of_range.append(column)
@@ -224,19 +280,38 @@ class _Reader:
         """Where the bot asked for free text, the start of the message is the answer."""
         message, fields = self.message, self.task.fields
         waiting = [i for i in self.asked if fields[i].kind is Kind.TEXT and self.values[i] == UNSET]
-        says_otherwise = message.act not in ("inform", UNCLEAR, TASK_ACT) and message.confidence >= SURE
-        if not waiting or says_otherwise or any(m.kind == NAMED_TASK and m.readings_for(self.task.name) for m in message.mentions):
+        says_otherwise = (
+            message.act not in ("inform", UNCLEAR, TASK_ACT) and message.confidence >= SURE
+        )
+        if (
+            not waiting
+            or says_otherwise
+            or any(
+                m.kind == NAMED_TASK and m.readings_for(self.task.name) for m in message.mentions
+            )
+        ):
             return
         end = min((mention.start for mention in self.used), default=len(message.text))
         cues = {word for column in fields for cue in wording(column).cues for word in words_of(cue)}
-        tokens = _trimmed([t for t in tokenize(message.text) if t.end <= end], cues if self.used else set())
-        if not tokens or (self.used and tokens[0].word in ("i", "id", "im", "we", "can", "pick", "take")):
+        tokens = _trimmed(
+            [t for t in tokenize(message.text) if t.end <= end], cues if self.used else set()
+        )
+        if not tokens or (
+            self.used and tokens[0].word in ("i", "id", "im", "we", "can", "pick", "take")
+        ):
             return
         answer = Mention(VALUE, tokens[0].start, tokens[-1].end, [])
         text = message.text[answer.start : answer.end]
         for mention in message.mentions:
-            covers = mention.end == answer.end and fold(message.text[answer.start : mention.start]) in ("", "the")
-            if mention.kind == VALUE and covers and mention.readings and mention.readings[0].value[:1].isupper():
+            covers = mention.end == answer.end and fold(
+                message.text[answer.start : mention.start]
+            ) in ("", "the")
+            if (
+                mention.kind == VALUE
+                and covers
+                and mention.readings
+                and mention.readings[0].value[:1].isupper()
+            ):
                 text = mention.readings[0].value
         self.values[waiting[0]] = self._encode(fields[waiting[0]], text)
         self.used.append(answer)
@@ -259,7 +334,9 @@ class _Reader:
         elif self.message.act == "dont_care" and fields:
             self.values[fields[0]] = ANY
         elif name in task.column_index:
-            is_question = self.message.act == "request" or self.belief.offered[0] or self._names_a_row()
+            is_question = (
+                self.message.act == "request" or self.belief.offered[0] or self._names_a_row()
+            )
             if is_question or not fields:
                 self.asks[task.column_index[readings[-1].column if fields else name]] = True
 
@@ -297,13 +374,19 @@ class _Reader:
         if signal == Signal.NONE and self.asks.any():
             first = set(message.words[:1])
             signal = Signal.AFFIRM if first & _YES else Signal.DENY if first & _NO else signal
-        if message.act == "dont_care" and self.belief.move[0] == Move.WAIT and self.belief.offered[0]:
+        if (
+            message.act == "dont_care"
+            and self.belief.move[0] == Move.WAIT
+            and self.belief.offered[0]
+        ):
             signal = Signal.NONE if self.result.has_content else Signal.AFFIRM
         if signal not in (Signal.AFFIRM, Signal.BOOK):
             return signal
         # A booking needs a plain yes: nothing doubtful, held back or left unread.
         sure_enough = SURE if set(message.words) & _CONSENTS else _CERTAIN
-        doubtful = message.confidence < sure_enough or self.left_something_out or self.result.out_of_range
+        doubtful = (
+            message.confidence < sure_enough or self.left_something_out or self.result.out_of_range
+        )
         doubtful = doubtful or _RESERVATION.search(" ".join(message.words))
         doubtful = doubtful or (self.asks.any() and message.text and not set(message.words) & _YES)
         is_consent = self.belief.move[0] == Move.READ_BACK or self.task.spec.confirm == "none"

@@ -100,7 +100,9 @@ def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weight
     return [by_index[index] for index in range(len(jobs))]
 
 
-def _run(job: Job, index: int, reports: Queue[tuple[int, float] | None], in_worker: bool) -> Weights:
+def _run(
+    job: Job, index: int, reports: Queue[tuple[int, float] | None], in_worker: bool
+) -> Weights:
     if in_worker:
         os.environ.update(_WORKER_ENVIRONMENT)
     return job.run(lambda success: reports.put((index, success)))
@@ -112,12 +114,18 @@ def _progress(
 ) -> Iterator[Queue[tuple[int, float] | None]]:
     manager = get_context("loky").Manager() if across_processes else None
     reports = manager.Queue() if manager else Queue()
-    title = ", ".join(name for job in jobs for name in job.names) if len(jobs) < 3 else f"{len(jobs)} agents"
+    title = (
+        ", ".join(name for job in jobs for name in job.names)
+        if len(jobs) < 3
+        else f"{len(jobs)} agents"
+    )
 
     def show() -> None:
         latest = {}
         layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
-        with tqdm(total=total, desc=f"Practising ({title[:30]})", bar_format=layout, mininterval=0.5) as bar:
+        with tqdm(
+            total=total, desc=f"Practising ({title[:30]})", bar_format=layout, mininterval=0.5
+        ) as bar:
             for index, success in iter(reports.get, None):
                 latest[index] = success
                 bar.set_postfix(success=f"{np.mean(list(latest.values())):.1%}", refresh=False)
@@ -137,7 +145,11 @@ def _progress(
 def _structure(task: Task) -> object:
     keys = {"key", "search", "required", "answer", "mention", "booking", "confirm"}
     fields = [
-        (field.kind.value, field.parse("yes"), field.spec.dict(include={"compare", "between", "instead_of"}))
+        (
+            field.kind.value,
+            field.parse("yes"),
+            field.spec.dict(include={"compare", "between", "instead_of"}),
+        )
         for field in task.fields
     ]
     return [task.name, task.spec.dict(include=keys), list(task.spec.booking), fields]

@@ -49,7 +49,12 @@ class Agenda(Batch):
         size = len(goals)
         changes = (goals.first != goals.values).sum(axis=1)
         needed = np.isfinite(goals.values).sum(axis=1) + goals.questions.sum(axis=1)
-        needed += 3 * (goals.books | goals.backs_out) + 3 * changes + traits.browses + task.search_part.stop
+        needed += (
+            3 * (goals.books | goals.backs_out)
+            + 3 * changes
+            + traits.browses
+            + task.search_part.stop
+        )
 
         def unset() -> np.ndarray:
             return np.zeros(size, dtype=bool)
@@ -88,7 +93,9 @@ def succeeded(task: Task, goals: Goals, agenda: Agenda) -> np.ndarray:
     return right & _is_right_row(task, goals, agenda.row)
 
 
-def read_reply(task: Task, goals: Goals, traits: Traits, agenda: Agenda, reply: BotActs) -> np.ndarray:
+def read_reply(
+    task: Task, goals: Goals, traits: Traits, agenda: Agenda, reply: BotActs
+) -> np.ndarray:
     """Update the agenda in place. Returns where the reply was annoying, which costs patience."""
     annoyed = _is_annoying(task, agenda, reply)
     new_row = (reply.row != agenda.row) & (reply.offer | (reply.row == NO_ROW))
@@ -140,7 +147,9 @@ def objections(task: Task, agenda: Agenda) -> tuple[np.ndarray, np.ndarray]:
     if task.table:
         wrong[:, task.lookup_part] = ~task.table.fits(agenda.wants[:, task.lookup_part], agenda.row)
     # Dawn is "before 18:00", but whoever has a time in mind will name it.
-    taken_as_shown = task.shown & [not (f.kind is Kind.TIME and f.spec.compare) for f in task.fields]
+    taken_as_shown = task.shown & [
+        not (f.kind is Kind.TIME and f.spec.compare) for f in task.fields
+    ]
     unsure = np.isfinite(agenda.wants) & ~agenda.told & ~taken_as_shown
     unsure[:, task.detail_part] = False
     return wrong & task.shown, unsure

@@ -108,7 +108,9 @@ class Dialogues:
         has_task = (self.goal_tasks == index).any(axis=1)
         task, traits = self.tasks[index], everyone[np.flatnonzero(has_task)]
         goals = sample_goals(task, len(traits), self._rng)
-        return _Cast(np.cumsum(has_task) - 1, goals, traits, Agenda.start(task, goals, traits, self._rng))
+        return _Cast(
+            np.cumsum(has_task) - 1, goals, traits, Agenda.start(task, goals, traits, self._rng)
+        )
 
     def _move_on(self, done: np.ndarray, midway: np.ndarray) -> None:
         queue = self._queue

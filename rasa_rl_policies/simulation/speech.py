@@ -40,9 +40,7 @@ def speak(
 class _Turn:
     """One message for each user. The first step that applies to a user decides its gist."""
 
-    def __init__(
-        self, task: Task, goals: Goals, traits: Traits, agenda: Agenda
-    ) -> None:
+    def __init__(self, task: Task, goals: Goals, traits: Traits, agenda: Agenda) -> None:
         self.task, self.goals, self.traits, self.agenda = task, goals, traits, agenda
         agenda.seed += np.uint64(1)
         self.luck = Luck(agenda.seed)

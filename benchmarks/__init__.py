@@ -1,0 +1,6 @@
+"""Experiments behind the figures in the docs. Run them with `python -m benchmarks NAME`."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE_TASKS = ROOT / "example_bot" / "tasks.yml"

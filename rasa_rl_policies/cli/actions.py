@@ -1,0 +1,45 @@
+"""`rasa-rl actions`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from rasa_rl_policies.dialogue.mistakes import mistake
+from rasa_rl_policies.dialogue.task_file import load_tasks, read_yaml, tasks_path
+from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.language.mentions import all_entities
+from rasa_rl_policies.language.responses import all_responses, all_slots
+from rasa_rl_policies.multitask.storage import load_team_from_model
+
+
+def run(options: Namespace) -> dict[str, Any]:
+    task_set = _tasks_in(options.source)
+    return {
+        "responses": all_responses(task_set),
+        "intents": task_set.intent_names,
+        "entities": all_entities(task_set),
+        "slots": all_slots(task_set),
+    }
+
+
+def as_text(report: dict[str, Any]) -> str:
+    width = max(map(len, report["responses"]))
+    lines = ["Responses, with their default text:"]
+    lines += [f"  {name:{width}}  {texts[0]}" for name, texts in report["responses"].items()]
+    for kind in ("intents", "entities", "slots"):
+        lines += ["", f"{kind.capitalize()}:", *(f"  {name}" for name in report[kind])]
+    return "\n".join(lines)
+
+
+def _tasks_in(source: Path) -> TaskSet:
+    if source.suffix not in (".yml", ".yaml"):
+        return load_team_from_model(source)[0].task_set
+    content = read_yaml(source)
+    if not isinstance(content, dict) or "tasks" in content:
+        return load_tasks(source)
+    for importer in content.get("importers") or []:
+        if isinstance(importer, dict) and isinstance(importer.get("tasks"), str):
+            return load_tasks(tasks_path(source, importer["tasks"]))
+    raise mistake(source, ["importers"], "no TaskImporter names any tasks. Pass a tasks file.")

@@ -1,0 +1,89 @@
+"""Scoring a policy on simulated users, with 95% intervals."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rasa_rl_policies.agents.exploration import uniform_choice
+from rasa_rl_policies.dialogue.masks import allowed_plans
+from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.simulation.dialogues import Decider, Dialogues
+
+_Z = 1.96
+_BATCH = 5000
+_EVALUATION_STREAM = 0xE7A1  # keeps these users apart from those that any seed trains on
+
+
+@dataclass
+class Outcomes:
+    """One entry per dialogue."""
+
+    success: np.ndarray
+    turns: np.ndarray
+    reward: np.ndarray
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "success": float(self.success.mean()),
+            "turns": float(self.turns.mean()),
+            "reward": float(self.reward.mean()),
+            "intervals": {
+                "success": wilson_interval(int(self.success.sum()), len(self.success)),
+                "turns": mean_interval(self.turns),
+                "reward": mean_interval(self.reward),
+            },
+        }
+
+
+def simulate(tasks: Sequence[Task], decide: Decider, dialogues: int, seed: int) -> Outcomes:
+    """The same seed gives the same users, whichever policy they meet."""
+    parts = []
+    for start in range(0, dialogues, _BATCH):
+        rng = np.random.default_rng([_EVALUATION_STREAM, seed, start])
+        played = Dialogues(tasks, min(_BATCH, dialogues - start), rng).play(decide)
+        parts.append((played.success, played.turns, played.reward))
+    return Outcomes(*map(np.concatenate, zip(*parts)))
+
+
+def random_decider(tasks: Sequence[Task], seed: int) -> Decider:
+    """The control that shows how much the masks do by themselves."""
+    rng = np.random.default_rng(seed)
+    return lambda task, belief: uniform_choice(allowed_plans(tasks[task], belief), rng)
+
+
+def evaluate(team: Team, dialogues: int, seed: int) -> dict[str, Any]:
+    """A team's scores beside the two controls', all on the same users."""
+    task_set = team.task_set
+    own, handcrafted, random = (
+        simulate(task_set.tasks, decide, dialogues, seed)
+        for decide in (team.decide, Team(task_set).decide, random_decider(task_set.tasks, seed))
+    )
+    extra_turns = own.turns - handcrafted.turns
+    return {
+        "dialogues": dialogues,
+        "seed": seed,
+        **own.summary(),
+        "turns_over_handcrafted": {
+            "mean": float(extra_turns.mean()),
+            "interval": mean_interval(extra_turns),
+        },
+        "controls": {"handcrafted": handcrafted.summary(), "random": random.summary()},
+    }
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """Unlike the normal interval, it stays wide at 100%."""
+    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
+    half = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4) / (trials + _Z**2)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def mean_interval(samples: np.ndarray) -> tuple[float, float]:
+    half = _Z * samples.std(ddof=1) / math.sqrt(len(samples))
+    return float(samples.mean() - half), float(samples.mean() + half)

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from rasa_rl_policies.agents.dqn import train_dqn
+from rasa_rl_policies.agents.environment import Demonstrations, Observation, Transitions
+from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, softmax_choice
+from rasa_rl_policies.agents.network import best_allowed, q_values
+from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.q_learning import double_q_target, margin_loss
+from rasa_rl_policies.agents.replay import Replay
+from rasa_rl_policies.evaluation.scores import simulate
+from rasa_rl_policies.multitask.team import Network, Team
+from rasa_rl_policies.multitask.training import Job
+
+STATES = np.eye(3, dtype=np.float32)
+ALLOWED = np.array([[True, True, False]] * 3)
+
+
+class Patience:
+    """Action 0 takes 1 and leaves. Action 1 takes nothing, but 5 the third time. 2 is masked."""
+
+    feature_count = action_count = 3
+
+    def reset(self, size, rng):
+        self.size, self.running, self.step_count = size, np.arange(size), 0
+        return self.observe()
+
+    def step(self, actions):
+        assert (actions != 2).all()
+        self.step_count += 1
+        reward = np.where(actions == 0, 1, 5 * (self.step_count == 3))
+        self.patient = self.running[actions == 1]
+        self.running = self.patient[: self.size * (self.step_count < 3)]
+        return reward, self.observe()
+
+    def observe(self):
+        at = np.full(len(self.running), self.step_count % 3)
+        return Observation(self.running, STATES[at], ALLOWED[at])
+
+    def teacher_actions(self):
+        return np.zeros(len(self.running), dtype=int)
+
+    def success_rate(self):
+        return len(self.patient) / self.size
+
+
+def trained(seed=0, shown=None, **options):
+    options = DQNOptions(epochs=10, **options)
+    return train_dqn(Patience(), options, np.random.default_rng(seed), shown)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"exploration": "epsilon_greedy"}, {"flush_replay": True}], ids=str
+)
+def test_learns_to_wait_for_the_larger_reward_despite_its_teacher(options):
+    q = q_values(trained(gamma=0.9, **options), STATES)
+    assert q[:, 1] == pytest.approx([5 * 0.9**2, 5 * 0.9, 5], abs=0.3)
+    assert best_allowed(q, ALLOWED).tolist() == [1, 1, 1]
+
+
+def test_a_demonstration_wins_over_reward():
+    shown = Demonstrations(STATES[:1], ALLOWED[:1], np.array([0], dtype=np.int32))
+    assert best_allowed(q_values(trained(shown=shown), STATES), ALLOWED).tolist() == [0, 1, 1]
+
+
+def test_a_seed_repeats_a_run():
+    assert all(map(np.array_equal, trained(1), trained(1)))
+    assert not np.array_equal(trained(1)[0], trained(2)[0])
+
+
+def test_one_network_learns_every_task_with_no_teacher_and_no_stories(town):
+    job = Job(town.tasks, DQNOptions(warm_up_dialogues=0, epochs=5), seed=0)
+    team = Team(town, [Network(job.names, job.run(lambda success: None))])
+    assert simulate(town.tasks, team.decide, 1000, 0).success.mean() > 0.95
+
+
+def test_double_q_target_values_the_online_choice_among_allowed_actions():
+    reward, ended = np.float32([1, 2]), np.array([False, True])
+    batch = Transitions(None, None, reward, ended, None, ALLOWED[:2])
+    online, target = np.float32([[0, 1, 9]] * 2), np.float32([[30, 20, 40]] * 2)
+    assert double_q_target(batch, online, target, 0.5).numpy().tolist() == [11, 2]
+
+
+def test_margin_loss_ignores_masked_rivals():
+    shown = Demonstrations(None, ALLOWED[:2], np.array([0, 0]))
+    assert margin_loss(np.float32([[1, 2, 9], [3, 1, 9]]), shown, 0.5).numpy() == 0.75
+
+
+def test_exploration_follows_its_distribution_and_the_mask():
+    rng, allowed = np.random.default_rng(0), np.tile(ALLOWED[0], (20_000, 1))
+    q = np.tile([0, 2 * np.log(3), 9], (20_000, 1))
+    for choice in (softmax_choice(q, allowed, 2, rng), epsilon_greedy_choice(q, allowed, 0.5, rng)):
+        assert np.bincount(choice, minlength=3) / 20_000 == pytest.approx([0.25, 0.75, 0], abs=0.01)
+
+
+def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
+    def add(*actions):
+        replay.add(Transitions(*[np.array(actions)] * 6))
+
+    def held():
+        return set(replay.sample((200,), np.random.default_rng(0)).action.tolist())
+
+    replay = Replay(5)
+    add(1, 2)
+    replay.protect()
+    add(3, 4, 5)
+    add(6, 7)
+    assert held() == {1, 2, 5, 6, 7}
+    replay.flush()
+    add(8)
+    assert held() == {8}
