@@ -1,4 +1,4 @@
-"""Runs at each start of the checkout's .venv: no telemetry, and no noise from Rasa's dependencies."""
+"""Runs whenever the checkout's .venv starts: no telemetry, and no third-party noise."""
 
 import os
 import warnings

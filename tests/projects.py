@@ -93,6 +93,7 @@ class Project:
 
         with self.as_working_folder(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
+            warnings.filterwarnings("ignore", "Slot auto-fill")  # said of any domain with slots
             result = rasa.train("domain.yml", "config.yml", ["data"], **arguments)
         self.warnings = [str(w.message) for w in caught if w.category is UserWarning]
         self.model = self.folder / result.model
@@ -132,7 +133,7 @@ class Chat:
         replies = asyncio.run(self.agent.handle_text(text, sender_id=self.sender))
         self.reply = " ".join(reply["text"] for reply in replies)
         self.events = list(self.tracker.events)
-        start = max(i for i, event in enumerate(self.events) if event.type_name == "user")
+        start = max((i for i, e in enumerate(self.events) if e.type_name == "user"), default=0)
         actions = [e.action_name for e in self.events[start:] if e.type_name == "action"]
         self.actions = [action for action in actions if action != "action_listen"]
         return self.reply

@@ -98,7 +98,7 @@ def test_any_messages(guide, caplog, opening, runs):
                 endings.append(chat.actions[-1])
         for start in range(len(endings) - MOST_REPEATS):
             window = endings[start : start + MOST_REPEATS + 1]
-            assert not (is_question(window[0]) and len(set(window)) == 1 and start > 0)
+            assert not (is_question(window[0]) and len(set(window)) == 1)
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 

@@ -26,13 +26,14 @@ def bot(tmp_path_factory):
         slots:
           comment:
             type: text
-            mappings: [{type: from_text, conditions: [{active_loop: form, requested_slot: comment}]}]
+            mappings:
+            - {type: from_text, conditions: [{active_loop: form, requested_slot: comment}]}
         forms: {form: {required_slots: [comment]}}
         responses:
           utter_glad: [text: Glad you agree.]
           utter_hours: [text: We open at nine.]
           utter_closing: [text: We close at five.]
-          utter_ask_comment: [text: Your comment?]
+          utter_ask_comment: [text: "Your comment?"]
           utter_bike_offer: [text: "Try {bike_name}, at {bike_day_rate} a day."]
         """,
     )
@@ -102,7 +103,7 @@ def test_slots_that_other_actions_set_are_honoured_and_read_back(bot):
 
 def test_an_unmapped_yes_intent_is_pointed_out(shop):
     shop.write("data/nlu.yml", "nlu:\n- intent: agree\n  examples: |\n    - yes\n    - sure\n")
-    with pytest.raises(InvalidConfigException, match="Add 'intents: {affirm: agree}'"):
+    with pytest.raises(InvalidConfigException, match=r"Add 'intents: \{affirm: agree\}'"):
         shop.train()
 
 

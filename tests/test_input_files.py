@@ -55,7 +55,7 @@ def test_json_records_become_text(tmp_path):
         ("day_rate:", "colour:", "colour.compare: bikes.csv holds 'red'"),
         ("day_rate:", "dayrate:", "columns.dayrate: the task does not use this column. Did you"),
         ("compare: at_most", "phrase: '{valeu}'", "unknown placeholder {valeu}. Did you mean"),
-        ("compare: at_most", "synonyms: {£1: [x]}", "synonyms.£1: not a value of this column"),
+        ("compare: at_most", "synonyms: {low: [x]}", "synonyms.low: not a value of this column"),
         ("compare: at_most", "between: [9, 1]", "between: give the lowest and highest"),
         ("  bike:", "  inform:", "tasks.inform.intent: 'inform' is also the intent"),
         ("tasks:", "task:", "task: unknown key. Did you mean 'tasks'?"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ def initial_weights(
     """He initialisation. The last layer starts small and has one more output, the state's value."""
     sizes = [features, *hidden, actions + 1]
     weights = []
-    for inputs, outputs in zip(sizes, sizes[1:]):
+    for inputs, outputs in pairwise(sizes):
         weights += [rng.normal(0, np.sqrt(2 / inputs), (inputs, outputs)), np.zeros(outputs)]
     weights[-2] *= 0.1
     return [array.astype(np.float32) for array in weights]

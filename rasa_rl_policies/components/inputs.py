@@ -37,7 +37,9 @@ def configured_tasks(path: str | None, component: str) -> TaskSet:
         return load_tasks(Path(path))
 
 
-def inputs_fingerprint(path: str | None, component: str) -> str:
+def inputs_fingerprint(path: str | None, component: str) -> str | None:
     """Rasa's cache sees neither the tasks' files nor the code beyond a component's own class."""
+    if path is None:  # as when Rasa has put a cached result in the component's place
+        return None
     tasks = json.dumps(configured_tasks(path, component).as_dict())
     return hashlib.sha256((code_fingerprint() + tasks).encode()).hexdigest()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -9,27 +10,19 @@ from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME, INTENT_MESSA
 from rasa.shared.core.constants import DEFAULT_INTENTS
 from rasa.shared.core.events import UserUttered
 
-from rasa_rl_policies.components.state import State
+from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Signal
 from rasa_rl_policies.dialogue.belief import Booking
+from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.mentions import VALUE, mentions_from_entities
+from rasa_rl_policies.language.message import LIKELY, SURE, TASK_ACT, UNCLEAR, Message
 from rasa_rl_policies.language.replies import Phrases
 from rasa_rl_policies.language.routing import named_tasks, route
 from rasa_rl_policies.language.spotter import MAX_MESSAGE_LENGTH
 from rasa_rl_policies.language.tokens import tokenize
-from rasa_rl_policies.language.understanding import (
-    SURE,
-    TASK_ACT,
-    UNCLEAR,
-    Message,
-    Understood,
-    asked_fields,
-    understand,
-)
+from rasa_rl_policies.language.understanding import Understood, asked_fields, understand
 from rasa_rl_policies.multitask.controller import NO_TASK
-
-_LIKELY = 0.55
 
 
 class Claim(IntEnum):
@@ -58,81 +51,78 @@ class Heard(NamedTuple):
 
 def listen(state: State, event: UserUttered) -> Heard | None:
     """None where the message is the project's to answer."""
-    task_set, controller = state.task_set, state.controller
-    asked = _asked_names(state)
     read = _read_message(state, event)
     if read is None:
         return None
     message, intended = read
-
-    named = named_tasks(task_set, message.mentions, intended, state.active, asked)
-    if _is_a_short_free_answer(state, message):
+    asked = {field.name for field in _asked(state)}
+    named = named_tasks(state.task_set, message.mentions, intended, state.active, asked)
+    # To "where from?", "the hotel" is a place and not a wish for a room.
+    if _wants_free_text(state) and len(set(message.words) - {"the", "my"}) == 1:
         named, intended = [state.active], NO_TASK
-    we_asked = bool(state.question or state.resume != NO_TASK or state.last_notice)
-    claim = Claim.OURS if state.spoke_last or named or intended != NO_TASK else Claim.LEFTOVER
-    answering = Claim.ANSWER if we_asked else claim
-    if not named and intended == NO_TASK and state.resume != NO_TASK:
+
+    names_a_task = bool(named) or intended != NO_TASK
+    if state.resume != NO_TASK and not names_a_task:
         if message.act in ("deny", "cancel") and not message.mentions:
-            return Heard(Topic.DECLINE_RESUME, answering, message, state.resume)
+            return Heard(Topic.DECLINE_RESUME, Claim.ANSWER, message, state.resume)
         if message.says_yes and message.act != "request":
             named = [state.resume]
 
-    recency = controller.last_turn[0].tolist()
-    task = route(task_set, message.mentions, named, intended, state.active, asked, recency)
-    if task == NO_TASK:
-        return Heard(Topic.NO_TASK, answering if state.last_notice else Claim.LEFTOVER, message)
-    booked = controller.belief(task).booking[0] == Booking.MADE
+    recency = state.controller.last_turn[0].tolist()
+    task = route(state.task_set, message.mentions, named, intended, state.active, asked, recency)
+    topic, understood = Topic.NO_TASK, None
+    if task != NO_TASK:
+        topic, understood = _read_for_task(state, task, message, bool(named) or task == intended)
+    if topic == Topic.NO_TASK:
+        return Heard(topic, Claim.ANSWER if state.last_notice else Claim.LEFTOVER, message)
+    if task == state.resume or (task == state.active and state.question):
+        return Heard(topic, Claim.ANSWER, message, task, understood)
+    claim = Claim.OURS if state.spoke_last or names_a_task else Claim.LEFTOVER
+    return Heard(topic, claim, message, task, understood)
+
+
+def _read_for_task(
+    state: State, index: int, message: Message, is_named: bool
+) -> tuple[Topic, Understood | None]:
+    task, belief = state.task_set.tasks[index], state.controller.belief(index)[ONLY]
+    booked, switches = belief.booking[0] == Booking.MADE, index != state.active
     if message.act == "cancel":
-        return Heard(Topic.PAST_BOOKING if booked else Topic.CANCEL, answering, message, task)
-
-    belief = controller.belief(task)[[0]]
-    if task != state.active:
+        return Topic.PAST_BOOKING if booked else Topic.CANCEL, None
+    if switches:
         belief.move[0] = Move.WAIT
-    understood = understand(task_set.tasks[task], belief, message, state.codebook)
+    understood = understand(task, belief, message, state.codebook)
     acts = understood.acts
+
     agrees = message.says_yes or message.act in ("book", "dont_care")
-    no_new_wish = (acts.values[0, task_set.tasks[task].lookup_part] == UNSET).all()
+    no_new_wish = (acts.values[0, task.lookup_part] == UNSET).all()
     if belief.move[0] == Move.NO_MATCH and agrees and no_new_wish:
-        _accept_alternative(state, task, understood)
-    if not understood.has_content and not understood.out_of_range:
-        if booked and (understood.asks_reference or message.act == "book") and not named:
-            return Heard(Topic.PAST_BOOKING, claim, message, task)
-        is_answer = state.question and task == state.active and message.act != TASK_ACT
-        if (named or task != state.active or task == intended) and not (
-            is_answer and acts.signal[0]
-        ):
-            acts.signal[0] = Signal.BOOK if message.act == "book" and not booked else Signal.START
-        elif not state.question and (
-            message.act == UNCLEAR or (state.last_notice and message.act in ("affirm", "deny"))
-        ):
-            return Heard(Topic.NO_TASK, answering if state.last_notice else Claim.LEFTOVER, message)
-    elif (
-        booked
-        and _alters_booking(state, task, understood)
-        and message.act not in ("book", TASK_ACT)
-    ):
-        return Heard(Topic.PAST_BOOKING, claim, message, task)
+        _accept_alternative(state, index, understood)
 
-    is_ours = (task == state.active and state.question) or task == state.resume
-    return Heard(Topic.TURN, Claim.ANSWER if is_ours else claim, message, task, understood)
+    if understood.has_content or understood.out_of_range:
+        edits = message.act not in ("book", TASK_ACT) and _alters_booking(state, index, understood)
+        return Topic.PAST_BOOKING if booked and edits else Topic.TURN, understood
+    if booked and (understood.asks_reference or (message.act == "book" and not is_named)):
+        return Topic.PAST_BOOKING, None
+    answers = state.question and not switches and acts.signal[0] != Signal.NONE
+    if (is_named or switches) and not answers:
+        keeps_signal = acts.signal[0] in (Signal.BOOK, Signal.ANOTHER) and not booked
+        acts.signal[0] = acts.signal[0] if keeps_signal else Signal.START
+    elif not state.question:
+        answers_notice = state.last_notice and message.act in ("affirm", "deny")
+        if answers_notice or message.act == UNCLEAR:
+            return Topic.NO_TASK, None
+    return Topic.TURN, understood
 
 
-def _asked_names(state: State) -> set[str]:
+def _asked(state: State) -> list[Column]:
     if state.active == NO_TASK:
-        return set()
+        return []
     task, belief = state.task_set.tasks[state.active], state.controller.belief(state.active)
-    return {task.fields[index].name for index in asked_fields(task, belief)}
+    return [task.fields[index] for index in asked_fields(task, belief)]
 
 
-def _is_a_short_free_answer(state: State, message: Message) -> bool:
-    """To "where from?", "the hotel" is a place and not a wish for a room."""
-    if (
-        not state.question
-        or len([word for word in message.words if word not in ("the", "my")]) != 1
-    ):
-        return False
-    task, belief = state.task_set.tasks[state.active], state.controller.belief(state.active)
-    return any(task.fields[index].kind is Kind.TEXT for index in asked_fields(task, belief))
+def _wants_free_text(state: State) -> bool:
+    return any(field.kind is Kind.TEXT for field in _asked(state))
 
 
 def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | None:
@@ -148,14 +138,14 @@ def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | Non
         if intent == task.intent:
             # An unsure guess at a task, with no word of that task, is no reason to switch.
             guessed = confidence < SURE and state.active != NO_TASK
-            return (message, NO_TASK) if guessed else (message._replace(act=TASK_ACT), index)
+            return (message, NO_TASK) if guessed else (replace(message, act=TASK_ACT), index)
     for act, name in task_set.intents.dict().items():
         if intent == name:
             # Acting on a wild guess at "cancel" or "no" would undo what the user has said.
-            doubted = confidence < _LIKELY and act not in ("inform", "request")
-            return message._replace(act=UNCLEAR if doubted else act), NO_TASK
+            doubted = confidence < LIKELY and act not in ("inform", "request")
+            return replace(message, act=UNCLEAR if doubted else act), NO_TASK
     if intent in (None, DEFAULT_NLU_FALLBACK_INTENT_NAME):
-        return message._replace(confidence=0.0), NO_TASK
+        return replace(message, confidence=0.0), NO_TASK
     if intent not in DEFAULT_INTENTS and _is_mainly_an_answer(state, message):
         return message, NO_TASK
     return None
@@ -172,7 +162,8 @@ def _is_mainly_an_answer(state: State, message: Message) -> bool:
         if mention.kind == VALUE and mention.readings_for(name)
     ]
     covered = sum(any(m.start <= token.start < m.end for m in answers) for token in tokens)
-    return 2 * covered > len(tokens) or (bool(answers) and message.confidence < _LIKELY)
+    could_be = bool(answers) or _wants_free_text(state)
+    return 2 * covered > len(tokens) or (could_be and message.confidence < LIKELY)
 
 
 def _accept_alternative(state: State, index: int, understood: Understood) -> None:

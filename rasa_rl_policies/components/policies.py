@@ -37,6 +37,7 @@ from rasa_rl_policies.multitask.training import Job
 
 logger = logging.getLogger(__name__)
 
+_ADDED_BY_RASA = "finetuning_epoch_fraction"
 _LEFTOVER_CONFIDENCE = 0.5  # above Rasa's default fallback threshold
 _LAST_RESORT_CONFIDENCE = 0.01
 _BELOW_RULES = RULE_POLICY_PRIORITY - 0.5  # and above memorised stories, which fill no slots
@@ -60,13 +61,14 @@ class TaskPolicy(Policy):
     ) -> None:
         super().__init__(config, model_storage, resource, execution_context)
         with as_rasa_errors():
+            written = {key: value for key, value in config.items() if key != _ADDED_BY_RASA}
             keys = ["policies", type(self).__name__]
-            self._options = self.options_type.read(config, "config.yml", keys)
+            self._options = self.options_type.read(written, "config.yml", keys)
         self._predictor: Predictor | None = None
 
     @classmethod
-    def get_default_config(cls) -> dict[str, Any]:  # type: ignore[override]
-        return cls.options_type().dict()
+    def get_default_config(cls) -> dict[str, Any]:
+        return cls.options_type.parse_obj({}).dict()
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str | None:
@@ -93,7 +95,7 @@ class TaskPolicy(Policy):
             policy._predictor = Predictor(team, extras["project_replies"])
         return policy
 
-    def train(self, story_graph: StoryGraph, domain: Domain, **kwargs: Any) -> Resource:  # type: ignore[override]
+    def train(self, story_graph: StoryGraph, domain: Domain, **kwargs: Any) -> Resource:
         task_set = configured_tasks(self._options.tasks, type(self).__name__)
         lessons = story_lessons(story_graph, domain, task_set)
         team = Team(task_set, self._networks(task_set, lessons))

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rasa.shared.core.constants import ACTION_LISTEN_NAME
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_rl_policies.components.history import (
-    METADATA_KEY,
-    Checkpoint,
-    Replayer,
-    last_checkpoint,
-    take_slots,
-)
+from rasa_rl_policies.components.history import METADATA_KEY, Checkpoint, last_checkpoint
 from rasa_rl_policies.components.listening import Claim, Topic, listen
+from rasa_rl_policies.components.replay import Replayer, take_slots
 from rasa_rl_policies.components.speaking import (
     Reply,
     booking_outcome,
@@ -36,7 +32,7 @@ _MOST_ACTIONS_BEFORE_REMINDER = 8
 class Bid(NamedTuple):
     action: str
     claim: Claim
-    events: list[SlotSet] = []  # noqa: RUF012
+    events: Sequence[SlotSet] = ()
     metadata: dict[str, Any] | None = None
 
 
@@ -67,7 +63,7 @@ class Predictor:
                 return None
             state = self._state(tracker, checkpoint)
             again = reminder(state)
-            return again and _first_action(tracker, state, again, Claim.ANSWER)
+            return _first_action(tracker, state, again, Claim.ANSWER) if again else None
 
         state = self._state(tracker, checkpoint)
         heard = listen(state, turn.message)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.generator import TrainingDataGenerator
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
-from rasa_rl_policies.components.history import Replayer, split_turns
+from rasa_rl_policies.components.history import split_turns
+from rasa_rl_policies.components.replay import Replayer
 from rasa_rl_policies.components.state import State
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.features import features
@@ -19,11 +21,15 @@ from rasa_rl_policies.multitask.lessons import Lesson
 from rasa_rl_policies.multitask.team import Team
 
 
+class _EveryStory(TrainingDataGenerator):
+    def _remove_duplicate_story_end_trackers(self, trackers: list[Any]) -> list[Any]:
+        """Stories that differ only in their values are the same to Rasa, but not to us."""
+        return trackers
+
+
 def story_lessons(story_graph: StoryGraph, domain: Domain, task_set: TaskSet) -> list[Lesson]:
     """Each story's decisions, up to the first turn that could not happen, which is named."""
-    generator = TrainingDataGenerator(
-        story_graph, domain, remove_duplicates=False, augmentation_factor=0
-    )
+    generator = _EveryStory(story_graph, domain, remove_duplicates=False, augmentation_factor=0)
     replayer, lessons = Replayer(task_set), []
     for tracker in generator.generate_story_trackers():
         story, state = tracker.sender_id, State(task_set, tracker.sender_id)

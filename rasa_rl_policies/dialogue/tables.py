@@ -11,7 +11,11 @@ from rasa_rl_policies.dialogue.columns import Column
 
 NO_ROW = -1
 _CELLS_PER_PASS = 1 << 19  # searches x rows compared at once; keeps the work in cache
-_COMPARISONS = {None: np.equal, "at_least": np.greater_equal, "at_most": np.less_equal}
+_COMPARISONS: dict[str | None, np.ufunc] = {
+    None: np.equal,
+    "at_least": np.greater_equal,
+    "at_most": np.less_equal,
+}
 
 
 class Found(NamedTuple):

@@ -123,6 +123,8 @@ affirm:
   - yes that is correct
   - yes, go ahead
   - yes I do
+  - yse
+  - yess
   - yeah
   - yeah sure
   - yep

@@ -56,7 +56,7 @@ def wording(column: Column) -> Wording:
 
 def _complete(column: Column) -> Wording:
     own = column.spec.dict(exclude_unset=True)
-    common = next(
+    common: dict[str, Any] = next(
         (entry for entry in packaged("glossary.yml") if column.name in entry["names"]), {}
     )
     merged = {key: value for key, value in common.items() if key != "names"} | own

@@ -44,6 +44,12 @@ class Mention:
     def readings_for(self, task: str) -> list[Reading]:
         return [reading for reading in self.readings if reading.task == task]
 
+    @property
+    def proper_name(self) -> str | None:
+        """A name from a table, as the table spells it."""
+        names = (r.value for r in self.readings if r.strength == Strength.FIRM)
+        return next((name for name in names if name[:1].isupper()), None)
+
     def overlaps(self, other: Mention) -> bool:
         return self.start < other.end and other.start < self.end
 

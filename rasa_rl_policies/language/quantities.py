@@ -9,29 +9,11 @@ from typing import NamedTuple
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.values import format_time, parse_number, parse_time
 
-_SMALL = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+).split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL)} | {
     word: 20 + 10 * place for place, word in enumerate(_TENS)
 }
@@ -56,7 +38,7 @@ def read_quantity(words: Sequence[str], start: int) -> Quantity | None:
     for fraction, minutes in _FRACTIONS.items():
         if tuple(words[start : start + len(fraction)]) == fraction:
             hour, end = _read_number(words, start + len(fraction))
-            if hour in range(1, 13):
+            if hour and hour in range(1, 13):
                 whole, rest = divmod(int(hour) * 60 + minutes, 60)
                 return _clock(words, end, f"{whole or 12}:{rest:02d}", None)
 
@@ -74,7 +56,7 @@ def read_quantity(words: Sequence[str], start: int) -> Quantity | None:
 
 
 def resolve_clock(clock: str, column: Column) -> str:
-    """Settle whether "7:30" is in the morning or the evening, by the column's hours if it has any."""
+    """Settle whether "7:30" is morning or evening, by the column's hours if it has any."""
     minutes = parse_time(clock)
     if minutes is None or not re.fullmatch(r"([1-9]|1[01]):\d\d", clock):
         return clock

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.dialogue.values import ANY_TEXT, Kind, format_number
+from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.lexicon import Lexicon, Phrase
 from rasa_rl_policies.language.mentions import (
@@ -26,52 +26,6 @@ from rasa_rl_policies.language.quantities import Quantity, read_quantity, resolv
 from rasa_rl_policies.language.tokens import COMMON_WORDS, tokenize, words_of
 
 MAX_MESSAGE_LENGTH = 1000  # characters read; the rest of a longer message is ignored
-
-_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1}
-_INDIFFERENT = re.compile(
-    r"\b((dont|do not|doesnt|does not) (really )?(mind|care|matter)|no preference|"
-    r"not (fussed|bothered|important)|whatever|whichever|anywhere)\b"
-)
-_NEGATION = re.compile(
-    r"\b(not|dont (want|like|need|fancy)|do not (want|like|need)|no need for|without|except|"
-    r"anything but|instead of|rather than|other than|hate)( (a|an|the|in|on|at|for|any|too|to|be))*$"
-)
-_ASKS_ABOUT_OFFER = re.compile(r"^(\w+ )?(is|does|has|are|do) (it|that|this|they|the)\b")
-_NOT_BEFORE_A_PLACE = set(
-    ["want", "like", "need", "have", "love", "trying", "how", "able", "wish", "hoping", "looking"]
-)
-_OPENS_A_PLACE = set(["the", "my", "our", "a", "home", "work", "here", "town"])
-_ENDS_A_PLACE = set(
-    [
-        "at",
-        "by",
-        "before",
-        "after",
-        "on",
-        "for",
-        "please",
-        "pls",
-        "and",
-        "around",
-        "about",
-        "instead",
-        "not",
-        "today",
-        "tonight",
-        "tomorrow",
-        "leaving",
-        "leave",
-        "arriving",
-        "arrive",
-        "i",
-        "thanks",
-        "now",
-        "then",
-        "so",
-    ]
-)
-_BEFORE_A_TIME = ("at", "around", "about")
 
 
 class _Field(NamedTuple):
@@ -110,8 +64,10 @@ class _Message:
         self.tokens = tokenize(text)
         self.words = [self.lexicon.correct(token.word) for token in self.tokens]
         for position, word in enumerate(self.words):
-            if word in _DAYS_AHEAD and self.lexicon.knows(_WEEK[0]):
-                self.words[position] = _WEEK[(today.weekday() + _DAYS_AHEAD[word]) % 7]
+            if word in keywords.DAYS_AHEAD and self.lexicon.knows(keywords.WEEK[0]):
+                self.words[position] = keywords.WEEK[
+                    (today.weekday() + keywords.DAYS_AHEAD[word]) % 7
+                ]
         self.spans: list[_Span] = []
 
     def mentions(self) -> list[Mention]:
@@ -178,7 +134,7 @@ class _Message:
 
     def _add_quantities(self) -> None:
         plain_words = [
-            token.word if token.word in _DAYS_AHEAD else word
+            token.word if token.word in keywords.DAYS_AHEAD else word
             for token, word in zip(self.tokens, self.words)
         ]
         position = previous_end = 0
@@ -217,7 +173,8 @@ class _Message:
 
         is_money = self.words[first - 1 : first] in (["£"], ["$"], ["€"])
         surely_time = quantity.clock is not None and (
-            quantity.number is None or (first > 0 and self.words[first - 1] in _BEFORE_A_TIME)
+            quantity.number is None
+            or (first > 0 and self.words[first - 1] in keywords.BEFORE_A_TIME)
         )
         closeness = [
             self._cue_closeness(field, first - is_money, previous_end if surely_time else None)
@@ -254,10 +211,9 @@ class _Message:
         for field, first, end in found:
             value = self.text[self.tokens[first].start : self.tokens[end - 1].end]
             known = self._value_at(end - 1)
-            if known and known.end == end and self.words[first : known.first] in ([], ["the"]):
-                spelt = known.mention.readings[0].value
-                if spelt[:1].isupper():  # a name from a table, typos mended
-                    first, value = known.first, spelt
+            name = known.mention.proper_name if known and known.end == end else None
+            if known and name and self.words[first : known.first] in ([], ["the"]):
+                first, value = known.first, name
             self._add(
                 VALUE, first, end, [Reading(field.task, field.column.name, value, Strength.IN_TASK)]
             )
@@ -267,7 +223,7 @@ class _Message:
             length = self._ends_with(position, field.cues)
             before = self.words[max(0, position - length - 1) : position - length]
             if length and not (
-                self.words[position - 1] == "to" and set(before) & _NOT_BEFORE_A_PLACE
+                self.words[position - 1] == "to" and set(before) & keywords.TAKES_AN_INFINITIVE
             ):
                 yield position
 
@@ -280,12 +236,14 @@ class _Message:
                 value = self._value_at(end)
                 if value and self._is_time(value):
                     break
-                if not value and (self.words[end] in _ENDS_A_PLACE or self._starts_with(end, cues)):
+                if not value and (
+                    self.words[end] in keywords.ENDS_A_PLACE or self._starts_with(end, cues)
+                ):
                     break
                 end = value.end if value else end + 1
             opener = self.words[first]
             if end > first and (
-                opener not in COMMON_WORDS - _OPENS_A_PLACE or self._value_at(first)
+                opener not in COMMON_WORDS - keywords.OPENS_A_PLACE or self._value_at(first)
             ):
                 yield first, end
 
@@ -320,7 +278,7 @@ class _Message:
     def _add_indifference(self) -> None:
         for clause in sorted({token.clause for token in self.tokens}):
             inside = [p for p, token in enumerate(self.tokens) if token.clause == clause]
-            indifferent = _INDIFFERENT.search(" ".join(self.words[p] for p in inside))
+            indifferent = keywords.INDIFFERENT.search(" ".join(self.words[p] for p in inside))
             named = False
             for span in list(self.spans):
                 fields = [self.fields.get(reading[:2]) for reading in span.mention.readings]
@@ -345,10 +303,10 @@ class _Message:
     def _stance(self, span: _Span) -> str | None:
         before = self._clause_before(span.first)
         is_flag = all(reading.value == "yes" for reading in span.mention.readings)
-        if _NEGATION.search(before) or (is_flag and re.search(r"\b(no|dont need .*or)$", before)):
+        if keywords.NEGATION.search(before) or (is_flag and keywords.FLAG_NEGATION.search(before)):
             return NEGATED
-        asks_for_flag = is_flag and re.search(r"\b(is there|any|what about|how about)$", before)
-        return QUESTIONED if asks_for_flag or _ASKS_ABOUT_OFFER.match(before) else None
+        asks_for_flag = is_flag and keywords.ASKS_FOR_FLAG.search(before)
+        return QUESTIONED if asks_for_flag or keywords.ASKS_ABOUT_OFFER.match(before) else None
 
     def _only_labels_a_value(self, span: _Span) -> bool:
         """In "Thai food" and "arrive by 9", the column's name asks nothing."""

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +11,8 @@ from rasa_rl_policies.dialogue.belief import Belief, open_fields
 from rasa_rl_policies.dialogue.columns import Codebook, Column
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import ANY, ANY_TEXT, TAKEN_BACK, UNSET, Kind, fold
+from rasa_rl_policies.language import keywords
+from rasa_rl_policies.language.free_text import free_answer
 from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
@@ -27,13 +27,8 @@ from rasa_rl_policies.language.mentions import (
     Reading,
     Strength,
 )
+from rasa_rl_policies.language.message import Message
 from rasa_rl_policies.language.quantities import resolve_clock
-from rasa_rl_policies.language.tokens import Token, tokenize, words_of
-
-SURE = 0.6  # intent confidence below which a message is never consent
-_CERTAIN = 0.85  # and below which it has to have a word of consent in it
-TASK_ACT = "task"
-UNCLEAR = "unclear"
 
 _SIGNALS = {
     "affirm": Signal.AFFIRM,
@@ -41,73 +36,7 @@ _SIGNALS = {
     "another": Signal.ANOTHER,
     "book": Signal.BOOK,
 }
-_YES = {"yes", "yeah", "yep", "yup", "sure"}
-_CONSENTS = _YES | set(
-    [
-        "ok",
-        "okay",
-        "y",
-        "k",
-        "ya",
-        "yea",
-        "please",
-        "go",
-        "correct",
-        "right",
-        "fine",
-        "good",
-        "great",
-        "perfect",
-        "book",
-        "confirm",
-        "do",
-    ]
-)
-_NO = {"no", "nope", "nah"}
-_FILLERS = (
-    _YES
-    | _NO
-    | set(
-        [
-            "ok",
-            "okay",
-            "um",
-            "er",
-            "well",
-            "actually",
-            "its",
-            "it",
-            "is",
-            "just",
-            "please",
-            "thanks",
-            "at",
-            "from",
-            "to",
-            "by",
-        ]
-    )
-)
-_RESERVATION = re.compile(
-    r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b"
-)
-_WANTS_CHANGE = re.compile(r"\b(change|different|another|other|wrong|switch)\b")
 _LONGEST_FREE_TEXT = 200
-
-
-class Message(NamedTuple):
-    text: str  # empty for a story's step or a button's payload
-    act: str  # a shared intent's role, TASK_ACT or UNCLEAR
-    confidence: float
-    mentions: list[Mention]
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return words_of(self.text)
-
-    @property
-    def says_yes(self) -> bool:
-        return self.act == "affirm" or bool(set(self.words[:1]) & _YES)
 
 
 @dataclass
@@ -203,12 +132,11 @@ class _Reader:
             self.values[index] = self._encode(column, options[index].value)
 
     def _is_just_the_tasks_name(self, mention: Mention, options: dict[int, Reading]) -> bool:
-        """ "A hotel" may well be a guesthouse, unless the type is what is being discussed."""
+        """What users call "a hotel" may well be a guesthouse, unless the type is what is being discussed."""
         names = (m for m in self.message.mentions if m.kind == NAMED_TASK and m.overlaps(mention))
         if not any(name.readings_for(self.task.name) for name in names):
             return False
-        contrasts = bool({"instead", "not", "proper", "rather"} & set(self.message.words))
-        return not (contrasts or set(options) & set(self.asked))
+        return not (self.message.has(keywords.CONTRASTS) or set(options) & set(self.asked))
 
     def _names_a_row(self) -> bool:
         readings = (r for mention in self._mentions(VALUE) for r in self._readings(mention))
@@ -277,50 +205,18 @@ class _Reader:
             self.signal = Signal.ANOTHER
 
     def _take_free_answer(self) -> None:
-        """Where the bot asked for free text, the start of the message is the answer."""
-        message, fields = self.message, self.task.fields
+        fields = self.task.fields
         waiting = [i for i in self.asked if fields[i].kind is Kind.TEXT and self.values[i] == UNSET]
-        says_otherwise = (
-            message.act not in ("inform", UNCLEAR, TASK_ACT) and message.confidence >= SURE
-        )
-        if (
-            not waiting
-            or says_otherwise
-            or any(
-                m.kind == NAMED_TASK and m.readings_for(self.task.name) for m in message.mentions
-            )
-        ):
-            return
-        end = min((mention.start for mention in self.used), default=len(message.text))
-        cues = {word for column in fields for cue in wording(column).cues for word in words_of(cue)}
-        tokens = _trimmed(
-            [t for t in tokenize(message.text) if t.end <= end], cues if self.used else set()
-        )
-        if not tokens or (
-            self.used and tokens[0].word in ("i", "id", "im", "we", "can", "pick", "take")
-        ):
-            return
-        answer = Mention(VALUE, tokens[0].start, tokens[-1].end, [])
-        text = message.text[answer.start : answer.end]
-        for mention in message.mentions:
-            covers = mention.end == answer.end and fold(
-                message.text[answer.start : mention.start]
-            ) in ("", "the")
-            if (
-                mention.kind == VALUE
-                and covers
-                and mention.readings
-                and mention.readings[0].value[:1].isupper()
-            ):
-                text = mention.readings[0].value
-        self.values[waiting[0]] = self._encode(fields[waiting[0]], text)
-        self.used.append(answer)
-        self.signal = Signal.NONE
+        found = free_answer(self.task, self.message, self.used) if waiting else None
+        if found:
+            self.used.append(found[0])
+            self.values[waiting[0]] = self._encode(fields[waiting[0]], found[1])
+            self.signal = Signal.NONE
 
     def _take_column(self, readings: list[Reading]) -> None:
         task, move = self.task, self.belief.move[0]
         name = readings[0].column
-        changing = move == Move.ASK_CHANGE or _WANTS_CHANGE.search(" ".join(self.message.words))
+        changing = move == Move.ASK_CHANGE or self.message.has(keywords.WANTS_CHANGE)
         changing = changing or (move == Move.NO_MATCH and self.message.act != "request")
         fields = [task.field_index[r.column] for r in readings if r.column in task.field_index]
         held = [index for index in fields if self.belief.values[0, index] != UNSET]
@@ -341,7 +237,7 @@ class _Reader:
                 self.asks[task.column_index[readings[-1].column if fields else name]] = True
 
     def _take_short_answer(self) -> None:
-        """ "I don't mind", and "yes" or "no" to a yes-or-no column."""
+        """Takes "I don't mind", and "yes" or "no" to a yes-or-no column."""
         if len(self.asked) != 1 or self.values[self.asked[0]] != UNSET:
             return
         index, message = self.asked[0], self.message
@@ -370,27 +266,18 @@ class _Reader:
                 self.signal = Signal.NONE
 
     def _checked_signal(self) -> Signal:
-        message, signal = self.message, self.signal
-        if signal == Signal.NONE and self.asks.any():
-            first = set(message.words[:1])
-            signal = Signal.AFFIRM if first & _YES else Signal.DENY if first & _NO else signal
-        if (
-            message.act == "dont_care"
-            and self.belief.move[0] == Move.WAIT
-            and self.belief.offered[0]
-        ):
-            signal = Signal.NONE if self.result.has_content else Signal.AFFIRM
-        if signal not in (Signal.AFFIRM, Signal.BOOK):
-            return signal
-        # A booking needs a plain yes: nothing doubtful, held back or left unread.
-        sure_enough = SURE if set(message.words) & _CONSENTS else _CERTAIN
-        doubtful = (
-            message.confidence < sure_enough or self.left_something_out or self.result.out_of_range
-        )
-        doubtful = doubtful or _RESERVATION.search(" ".join(message.words))
-        doubtful = doubtful or (self.asks.any() and message.text and not set(message.words) & _YES)
-        is_consent = self.belief.move[0] == Move.READ_BACK or self.task.spec.confirm == "none"
-        return Signal.NONE if doubtful and is_consent else signal
+        message, signal, move = self.message, self.signal, self.belief.move[0]
+        asks = bool(self.asks.any())
+        if signal == Signal.NONE and asks and message.opens_with(keywords.YES | keywords.NO):
+            signal = Signal.AFFIRM if message.says_yes else Signal.DENY
+        shrugs = message.act == "dont_care" and not self.result.has_content
+        if shrugs and move == Move.WAIT and self.belief.offered[0]:
+            signal = Signal.AFFIRM
+        would_book = move == Move.READ_BACK or self.task.spec.confirm == "none"
+        if would_book and signal in (Signal.AFFIRM, Signal.BOOK):
+            read_in_full = not self.left_something_out and not self.result.out_of_range
+            return signal if read_in_full and message.is_plain_consent(asks) else Signal.NONE
+        return signal
 
 
 def _is_acceptable(column: Column, code: float, is_detail: bool) -> bool:
@@ -402,11 +289,3 @@ def _is_acceptable(column: Column, code: float, is_detail: bool) -> bool:
         return code < len(column.choices)
     counts_things = column.kind is Kind.NUMBER and "person" in wording(column).units
     return within and (not counts_things or code == int(code))
-
-
-def _trimmed(tokens: list[Token], cues: set[str]) -> list[Token]:
-    while tokens and tokens[0].word in _FILLERS:
-        tokens = tokens[1:]
-    while tokens and tokens[-1].word in _FILLERS | cues:
-        tokens = tokens[:-1]
-    return tokens

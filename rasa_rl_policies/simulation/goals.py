@@ -105,7 +105,7 @@ def _vary_first_wishes(
 def _detail_values(detail: Column, size: int, rng: np.random.Generator) -> np.ndarray:
     if detail.kind is Kind.TIME:
         low, high = detail.bounds or (0, MINUTES_PER_DAY - 1)
-        return low + _QUARTER_HOUR * rng.integers((high - low) // _QUARTER_HOUR + 1, size=size)
+        return low + _QUARTER_HOUR * rng.integers(int(high - low) // _QUARTER_HOUR + 1, size=size)
     if detail.kind is Kind.NUMBER:
         low, high = detail.bounds or (1, 8)
         return low + rng.integers(int(high - low) + 1, size=size)

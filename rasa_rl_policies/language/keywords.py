@@ -1,0 +1,50 @@
+"""The English words and patterns that reading a message relies on, in their folded form."""
+
+from __future__ import annotations
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+YES = _words("yes yeah yep yup sure")
+NO = _words("no nope nah")
+CONSENTS = YES | _words(
+    "y ya yea yse ok okay k please go do correct right fine good great perfect book confirm"
+)
+RESERVATION = re.compile(
+    r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b"
+    r"|^(how|what|whats|why|when|where|is|are|does|did|will|should|do i|can i|have you)\b"
+)
+WANTS_CHANGE = _words("change different another other wrong switch")
+CONTRASTS = _words("instead not proper rather")
+
+INDIFFERENT = re.compile(
+    r"\b((dont|do not|doesnt|does not) (really )?(mind|care|matter)|no preference|"
+    r"not (fussed|bothered|important)|whatever|whichever|anywhere)\b"
+)
+NEGATION = re.compile(
+    r"\b(not|(dont|do not) (want|like|need|fancy)|no need for|without|except|anything but|"
+    r"instead of|rather than|other than|hate)( (a|an|the|in|on|at|for|any|too|to|be))*$"
+)
+FLAG_NEGATION = re.compile(r"\b(no|dont need .*or)$")
+ASKS_ABOUT_OFFER = re.compile(r"^(\w+ )?(is|does|has|are|do) (it|that|this|they|the)\b")
+ASKS_FOR_FLAG = re.compile(r"\b(is there|any|what about|how about)$")
+
+# Around free text, such as a taxi's destination.
+FILLERS = (
+    YES | NO | _words("ok okay um er well actually its it is just please thanks at from to by")
+)
+OPENS_A_SENTENCE = _words("i id im we can could pick take")
+TAKES_AN_INFINITIVE = _words("want like need have love trying how able wish hoping looking")
+OPENS_A_PLACE = _words("the my our a home work here town")
+ENDS_A_PLACE = _words(
+    "at by before after on for please pls and around about instead not today tonight tomorrow "
+    "leaving leave arriving arrive i thanks now then so"
+)
+
+BEFORE_A_TIME = _words("at around about")
+WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1}

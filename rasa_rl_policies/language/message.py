@@ -1,0 +1,48 @@
+"""A user's message as the tasks see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rasa_rl_policies.language import keywords
+from rasa_rl_policies.language.mentions import Mention
+from rasa_rl_policies.language.tokens import words_of
+
+TASK_ACT = "task"
+UNCLEAR = "unclear"
+
+# Intent confidences.
+LIKELY = 0.55
+SURE = 0.6
+CERTAIN = 0.85
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str  # empty for a story's step or a button's payload
+    act: str  # a shared intent's role, TASK_ACT or UNCLEAR
+    confidence: float
+    mentions: list[Mention]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return words_of(self.text)
+
+    def has(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+    def opens_with(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words[:1])
+
+    @property
+    def says_yes(self) -> bool:
+        return self.act == "affirm" or self.opens_with(keywords.YES)
+
+    def is_plain_consent(self, asks_too: bool) -> bool:
+        """Whether a message taken for a yes is clear enough to book on."""
+        if self.confidence < (SURE if self.has(keywords.CONSENTS) else CERTAIN):
+            return False
+        if asks_too and self.text and not self.has(keywords.YES):
+            return False
+        return not keywords.RESERVATION.search(" ".join(self.words))
