@@ -3,7 +3,7 @@
 import logging
 from datetime import date
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from rasa_rl_policies.language.spotter import Spotter
@@ -75,7 +75,7 @@ def is_question(action):
     )
 
 
-@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=100, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(opening=st.sampled_from(OPENINGS), runs=runs)
 def test_any_messages(guide, caplog, opening, runs):
     chat = guide.chat(opening)

@@ -27,8 +27,8 @@ def bot(tmp_path_factory):
           comment:
             type: text
             mappings:
-            - {type: from_text, conditions: [{active_loop: form, requested_slot: comment}]}
-        forms: {form: {required_slots: [comment]}}
+            - {type: from_text, conditions: [{active_loop: comment_form, requested_slot: comment}]}
+        forms: {comment_form: {required_slots: [comment]}}
         responses:
           utter_glad: [text: Glad you agree.]
           utter_hours: [text: We open at nine.]
@@ -43,10 +43,10 @@ def bot(tmp_path_factory):
         rules:
         - {rule: agree, steps: [intent: agree, action: utter_glad]}
         - {rule: hours, steps: [intent: hours, action: utter_hours, action: utter_closing]}
-        - {rule: form, steps: [intent: feedback, action: form, active_loop: form]}
+        - {rule: form, steps: [intent: feedback, action: comment_form, active_loop: comment_form]}
         - rule: submit
-          condition: [active_loop: form]
-          steps: [action: form, active_loop: null, action: utter_glad]
+          condition: [active_loop: comment_form]
+          steps: [action: comment_form, active_loop: null, action: utter_glad]
         """,
     )
     project.write(
@@ -77,6 +77,7 @@ def test_a_rule_finishes_before_we_ask_again(bot):
 def test_a_form_keeps_the_turn(bot):
     chat = bot.chat(*AT_READ_BACK, "/feedback", "I need a red bike")
     assert chat.slot("comment") == "I need a red bike"
+    assert chat.actions == ["comment_form", "utter_glad"]
     assert chat.slot("bike_name") == "Heron"
     chat.say("yes")
     assert chat.slot("bike_reference") is None

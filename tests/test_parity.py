@@ -36,7 +36,8 @@ def as_message(task, acts, switches, accepts_resume):
         return "/affirm" if accepts_resume else f"/{task.intent}"
     if switches:
         entities["named_task"] = task.name
-    return f"/{INTENTS[acts.signal[0]]}{json.dumps(entities)}"
+    asks_only = acts.signal[0] == Signal.NONE and acts.asks.any()
+    return f"/{'request' if asks_only else INTENTS[acts.signal[0]]}{json.dumps(entities)}"
 
 
 def test_rasa_and_the_simulator_agree(example, guide):

@@ -12,8 +12,9 @@ from rasa.shared.core.events import UserUttered
 
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Signal
-from rasa_rl_policies.dialogue.belief import Booking
+from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.mentions import VALUE, mentions_from_entities
 from rasa_rl_policies.language.message import LIKELY, SURE, TASK_ACT, UNCLEAR, Message
@@ -99,8 +100,9 @@ def _read_for_task(
         _accept_alternative(state, index, understood)
 
     if understood.has_content or understood.out_of_range:
-        edits = message.act not in ("book", TASK_ACT) and _alters_booking(state, index, understood)
-        return Topic.PAST_BOOKING if booked and edits else Topic.TURN, understood
+        if booked and _is_about_the_booking(task, belief, understood, message.act):
+            return Topic.PAST_BOOKING, None
+        return Topic.TURN, understood
     if booked and (understood.asks_reference or (message.act == "book" and not is_named)):
         return Topic.PAST_BOOKING, None
     answers = state.question and not switches and acts.signal[0] != Signal.NONE
@@ -173,9 +175,12 @@ def _accept_alternative(state: State, index: int, understood: Understood) -> Non
         understood.acts.values[0, task.lookup_part][differs] = values[differs]
 
 
-def _alters_booking(state: State, index: int, understood: Understood) -> bool:
-    """Whether the message changes a finished booking's details, and starts no new search."""
-    task, held = state.task_set.tasks[index], state.controller.belief(index).values[0]
+def _is_about_the_booking(task: Task, belief: Belief, understood: Understood, act: str) -> bool:
+    """Whether a message repeats or edits a finished booking, and does not start a new one."""
     said = understood.acts.values[0]
-    differs = (said != UNSET) & (said != held)
-    return bool(differs[task.detail_part].any() and not differs[task.lookup_part].any())
+    differs = (said != UNSET) & (said != belief.values[0])
+    if task.table:
+        differs[task.lookup_part] &= ~task.table.fits(said[None, task.lookup_part], belief.row)[0]
+    if differs[task.lookup_part].any() or understood.acts.asks.any():
+        return False
+    return not differs.any() or act not in ("book", TASK_ACT)

@@ -102,7 +102,7 @@ class TaskPolicy(Policy):
         if getattr(self._options, "use_stories", False):
             warn_of_unlearned(team, lessons)
         with self._model_storage.write_to(self._resource) as folder:
-            replies = project_replies(story_graph, task_set)
+            replies = project_replies(story_graph, domain, task_set)
             save_team(team, folder, policy=type(self).__name__, project_replies=replies)
         return self._resource
 

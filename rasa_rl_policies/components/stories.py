@@ -31,7 +31,9 @@ def story_lessons(story_graph: StoryGraph, domain: Domain, task_set: TaskSet) ->
     """Each story's decisions, up to the first turn that could not happen, which is named."""
     generator = _EveryStory(story_graph, domain, remove_duplicates=False, augmentation_factor=0)
     replayer, lessons = Replayer(task_set), []
-    for tracker in generator.generate_story_trackers():
+    written = {step.block_name: place for place, step in enumerate(story_graph.story_steps)}
+    trackers = generator.generate_story_trackers()
+    for tracker in sorted(trackers, key=lambda t: written.get(t.sender_id.split(" > ")[-1], 0)):
         story, state = tracker.sender_id, State(task_set, tracker.sender_id)
 
         def learn(task: Task, belief: Belief, plan: int, story: str = story) -> None:
@@ -60,7 +62,9 @@ def warn_of_unlearned(team: Team, lessons: Sequence[Lesson]) -> None:
         raise_warning(f"The trained policy departs from story '{story}'. Raise its 'epochs'.")
 
 
-def project_replies(story_graph: StoryGraph, task_set: TaskSet) -> dict[str, list[list[str]]]:
+def project_replies(
+    story_graph: StoryGraph, domain: Domain, task_set: TaskSet
+) -> dict[str, list[list[str]]]:
     """By intent, the project's complete one-turn replies, after which we may ask again.
 
     Policies cannot see each other's predictions, so this is how we know that a rule has ended.
@@ -74,7 +78,8 @@ def project_replies(story_graph: StoryGraph, task_set: TaskSet) -> dict[str, lis
             intent = (turn.message and turn.message.intent_name) or ""
             theirs = tuple(action for action in turn.actions if action not in own_actions)
             ends_there = turn is turns[-1] and not step.end_checkpoints
-            if theirs and (ends_there or len(theirs) < len(turn.actions)):
+            starts_a_form = not set(theirs).isdisjoint(domain.form_names)
+            if theirs and not starts_a_form and (ends_there or len(theirs) < len(turn.actions)):
                 replies[intent].add(theirs)
             unfinished[intent].update(theirs[:length] for length in range(1, len(theirs)))
     return {

@@ -74,6 +74,15 @@ def _complete(column: Column) -> Wording:
     if "phrase" in own and "wish" not in own and not bound_words:
         merged["wish"] = own["phrase"]
 
+    if column.kind is Kind.NUMBER and label.endswith("s") and "units" not in merged:
+        merged["units"] = [label[:-1], label]
+        is_a_span = label in ("minutes", "hours", "days", "weeks", "months")
+        merged.setdefault("phrase", f"{{noun}} {'for' if is_a_span else 'with'} {{amount}}")
+        merged.setdefault("answer", f"the number of {label} is {{value}}")
+        if bound_words:
+            merged.setdefault("wish", f"{{noun}} with {bound_words[0]} {{amount}}")
+        merged.setdefault("question", f"How many {label}?")
+        merged["label"] = label = own.get("label", f"number of {label}")
     if column.is_yes_no:
         merged.setdefault("question", f"Do you need {label}?")
     elif bound_words:

@@ -36,6 +36,11 @@
 - names: [type, kind, category]
   words: [type, kind, sort, category]
   phrase: "{value}"
+- names: [colour, color, size, brand, make, material, genre, style, level]
+  phrase: "{value} {noun}"
+- names: [city, town, country]
+  phrase: "{noun} in {value}"
+  answer: it's in {value}
 - names: [stars]
   label: star rating
   words: [rating, rated]

@@ -110,4 +110,7 @@ def _by_name(entity: dict[str, Any], task_set: TaskSet) -> Mention:
             readings.append(Reading(task.name))
         elif kind == NAMED_COLUMN and value in (*task.column_index, *task.field_index):
             readings.append(Reading(task.name, value))
-    return Mention(kind, entity.get("start") or 0, entity.get("end") or 0, readings, stance)
+    # Rasa gives all the entities of a payload one span, though they do not overlap.
+    in_text = entity.get("extractor") != "RegexMessageHandler"
+    start, end = ((in_text and entity.get(edge)) or 0 for edge in ("start", "end"))
+    return Mention(kind, start, end, readings, stance)

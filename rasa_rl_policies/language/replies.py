@@ -153,7 +153,12 @@ class Phrases:
         wishes = self._said(self._values, task.search_part)
         gave_wish = np.isfinite(self._values[belief.changed[0]]).any()
         if new_search and gave_wish and count > 1 and not task.required.any():
-            return f"I know {count} {describe(noun(task), wishes, as_wish=True, many=True)}. "
+            found = describe(noun(task), wishes, as_wish=True, many=True)
+            return (
+                f"I found {count} matches. " if found[0].isdigit() else f"I know {count} {found}. "
+            )
+        if understood.acts.asks.any() and not gave_wish:
+            return "I'll tell you as soon as we've picked one. "
         if move == Move.WAIT and belief.signal[0] == Signal.AFFIRM:
             return "Good. "
         return "" if move == Move.READ_BACK else _ACKNOWLEDGEMENTS[turn % len(_ACKNOWLEDGEMENTS)]

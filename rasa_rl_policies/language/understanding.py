@@ -76,9 +76,7 @@ class _Reader:
         values = self._mentions(VALUE)
         # Free text and clear values first, so that the others take the fields that remain.
         for mention in sorted(values, key=self._ambiguity):
-            if not any(
-                mention.overlaps(other) and mention.start != other.start for other in self.used
-            ):
+            if not any(mention.overlaps(other) for other in self.used):
                 self._take_value(mention, alone=len(values) == 1)
         self._take_free_answer()
         for mention in self._mentions(NAMED_COLUMN):
@@ -132,7 +130,7 @@ class _Reader:
             self.values[index] = self._encode(column, options[index].value)
 
     def _is_just_the_tasks_name(self, mention: Mention, options: dict[int, Reading]) -> bool:
-        """What users call "a hotel" may well be a guesthouse, unless the type is what is being discussed."""
+        """A user's "hotel" may well be a guesthouse, unless the type is being discussed."""
         names = (m for m in self.message.mentions if m.kind == NAMED_TASK and m.overlaps(mention))
         if not any(name.readings_for(self.task.name) for name in names):
             return False

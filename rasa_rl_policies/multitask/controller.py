@@ -54,13 +54,13 @@ class Controller:
         self.unfinished[dialogues, task] = unfinished
         self.active[dialogues[gave_up]] = NO_TASK
 
-        # A user who ignores the offer to go back and asks on is not nagged with every answer.
+        # The offer to go back is not made twice running, nor while the user weighs up a row.
         ignored = self.resume[dialogues] != NO_TASK
         self.resume[dialogues] = NO_TASK
         done = among(reply.move, Move.WAIT, Move.BOOKED) & ~unfinished
         may_yet_book = (belief.booking == Booking.UNSAID) & bool(self.tasks[task].details)
         has_news = reply.offer | reply.answered.any(axis=1)
-        self.offer_to_resume(dialogues[done & ~(has_news & (ignored | may_yet_book))])
+        self.offer_to_resume(dialogues[done & ~ignored & ~(has_news & may_yet_book)])
         return reply
 
     def offer_to_resume(self, dialogues: np.ndarray) -> None:

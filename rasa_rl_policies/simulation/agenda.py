@@ -41,6 +41,7 @@ class Agenda(Batch):
     patience: np.ndarray  # (n,) turns left
 
     move: np.ndarray  # (n,) of the last reply
+    dismissed: np.ndarray  # (n,) that reply was a bare "anything else?"
     asked: np.ndarray  # (n, fields) by the last reply
     details: np.ndarray  # (n, details) in the last read-back
 
@@ -81,6 +82,7 @@ class Agenda(Batch):
             done=unset(),
             patience=needed + traits.slack,
             move=np.full(size, Move.WAIT.value),
+            dismissed=unset(),
             asked=np.zeros(goals.values.shape, dtype=bool),
             details=np.full((size, len(task.details)), UNSET),
         )
@@ -97,6 +99,8 @@ def read_reply(
     task: Task, goals: Goals, traits: Traits, agenda: Agenda, reply: BotActs
 ) -> np.ndarray:
     """Update the agenda in place. Returns where the reply was annoying, which costs patience."""
+    says_something = reply.offer | reply.no_other | reply.answered.any(axis=1)
+    agenda.dismissed = (reply.move == Move.WAIT) & ~says_something
     annoyed = _is_annoying(task, agenda, reply)
     new_row = (reply.row != agenda.row) & (reply.offer | (reply.row == NO_ROW))
     agenda.row = np.where(new_row, reply.row, agenda.row)
@@ -118,7 +122,7 @@ def read_reply(
     settled &= (agenda.wants == goals.values)[:, task.lookup_part].all(axis=1)
     satisfied = (settled | agenda.booked) & ~agenda.unanswered.any(axis=1)
     satisfied &= agenda.booked | ~(agenda.books | agenda.disputed)
-    agenda.done = agenda.closing | (satisfied & ~traits.polite)
+    agenda.done = agenda.closing | (satisfied & ~(traits.polite & ~agenda.dismissed))
     agenda.closing |= satisfied
     agenda.patience -= annoyed.astype(int) + ~agenda.unheard
     return annoyed
@@ -176,6 +180,7 @@ def _is_annoying(task: Task, agenda: Agenda, reply: BotActs) -> np.ndarray:
         | (agenda.reopened & ~reply.asked).any(axis=1)  # does not ask what it should become
         | ((agenda.drifts == 1) & was_question & (move != agenda.move))  # ploughs on regardless
         | ((move == Move.ASK_BOOK) & ~reply.offer & (agenda.invitations >= 2))  # nags
+        | (agenda.dismissed & agenda.books & ~agenda.booked)  # closes before the booking
         | (asks_wish & in_view)  # goes back to searching with an offer standing
         | (pushes & ~(wants_booking & in_view))  # presumes a booking
         | ((move == Move.ASK_BOOK) & agenda.told_booking)  # asks what is settled

@@ -94,9 +94,11 @@ class Dialogues:
             annoyed = read_reply(task, goals, traits, agendas, replies[-1])
             self.annoyances[dialogues] += annoyed | _asks_in_vain(prompt.belief)
             self.turns[dialogues] += 1
+            agendas.done |= agendas.closing & (self.controller.resume[dialogues] != NO_TASK)
             cast = self._casts[prompt.task]
             cast.agendas[cast.place[dialogues]] = agendas
 
+            self._arriving[dialogues[replies[-1].move == Move.GIVE_UP]] = True
             gives_up = ~agendas.done & (agendas.patience <= 0)
             failed = dialogues[gives_up | (agendas.done & ~succeeded(task, goals, agendas))]
             self.success[failed] = self.running[failed] = False

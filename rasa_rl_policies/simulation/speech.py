@@ -216,7 +216,7 @@ class _Turn:
         self._ask(self._take(curious & ~(books & (self.traits.books_first | agenda.told_booking))))
 
         # A reticent user who is not invited to book merely approves.
-        approves = books & ~invited & ~self.forthcoming & self._chance(0.6)
+        approves = books & ~invited & ~agenda.dismissed & ~self.forthcoming & self._chance(0.6)
         signal[self._take(approves)] = Signal.AFFIRM
         asks_to_book = self._take(books)
         signal[asks_to_book] = np.where(invited, Signal.AFFIRM, Signal.BOOK)[asks_to_book]
