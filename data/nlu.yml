@@ -14,7 +14,6 @@ nlu:
       - good morning
       - good afternoon
       - good evening
-      - morning
       - howdy
 
   - intent: thank

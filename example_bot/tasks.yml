@@ -69,6 +69,9 @@ tasks:
       - what is there to see
       - what can we do in town
       - anything worth visiting
+      - what's on in town
+      - what's going on today
+      - where should we go
     columns:
       type:
         question: What would you like to visit? There are museums, parks, colleges and more.
@@ -106,6 +109,7 @@ tasks:
       leave_at:
         compare: at_least
         question: What time would you like to leave, or arrive by?
+        synonyms: {"08:00": [morning], "12:00": [afternoon], "17:00": [evening]}
       arrive_by:
         compare: at_most
         instead_of: leave_at
@@ -163,7 +167,7 @@ tasks:
     key: name
     answer: [address, phone, postcode]
     noun: police station
-    words: [cops, robbed, stolen, crime, theft]
+    words: [cops, robbed, mugged, stolen, stole, nicked, crime, theft]
     examples:
       - someone stole my bag
       - I've been robbed

@@ -12,13 +12,14 @@ from rasa.shared.core.events import UserUttered
 
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Signal
+from rasa_rl_policies.dialogue.alternatives import alternatives
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
+from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.mentions import VALUE, mentions_from_entities
 from rasa_rl_policies.language.message import LIKELY, SURE, TASK_ACT, UNCLEAR, Message
-from rasa_rl_policies.language.replies import Phrases
 from rasa_rl_policies.language.routing import named_tasks, route
 from rasa_rl_policies.language.spotter import MAX_MESSAGE_LENGTH
 from rasa_rl_policies.language.tokens import tokenize
@@ -94,10 +95,11 @@ def _read_for_task(
     understood = understand(task, belief, message, state.codebook)
     acts = understood.acts
 
-    agrees = message.says_yes or message.act in ("book", "dont_care")
+    picked = [place for place, words in enumerate(keywords.ORDINALS) if message.has(words)]
+    agrees = picked or message.says_yes or message.act in ("book", "dont_care")
     no_new_wish = (acts.values[0, task.lookup_part] == UNSET).all()
     if belief.move[0] == Move.NO_MATCH and agrees and no_new_wish:
-        _accept_alternative(state, index, understood)
+        _accept_alternative(state, index, understood, picked[0] if picked else 0)
 
     if understood.has_content or understood.out_of_range:
         if booked and _is_about_the_booking(task, belief, understood, message.act):
@@ -168,9 +170,9 @@ def _is_mainly_an_answer(state: State, message: Message) -> bool:
     return 2 * covered > len(tokens) or (could_be and message.confidence < LIKELY)
 
 
-def _accept_alternative(state: State, index: int, understood: Understood) -> None:
+def _accept_alternative(state: State, index: int, understood: Understood, place: int) -> None:
     task, belief = state.task_set.tasks[index], state.controller.belief(index)
-    for values in Phrases(task, belief, state.codebook).alternatives()[:1]:
+    for values in alternatives(task, belief.values[0])[place : place + 1]:
         differs = values != belief.values[0, task.lookup_part]
         understood.acts.values[0, task.lookup_part][differs] = values[differs]
 

@@ -132,9 +132,8 @@ def _pin_row(task: Task, belief: Belief, slots: dict[str, Any]) -> str | None:
     claims = {name: fold(str(value)) for name, value in claims.items() if value is not None}
     if not claims or task.table is None or belief.count[0] == 0:
         return None
-    rows = np.arange(task.table.size)
-    wanted = np.tile(belief.values[0, task.lookup_part], (len(rows), 1))
-    candidates = [] if belief.offered[0] else rows[task.table.fits(wanted, rows).all(axis=1)]
+    matches = task.table.matching_rows(belief.values[0, task.lookup_part])
+    candidates = () if belief.offered[0] else matches
     for row in (belief.row[0], *candidates):
         if all(fold(task.cells[name][row]) == value for name, value in claims.items()):
             belief.row[0] = row

@@ -15,6 +15,7 @@ from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.language import responses
 from rasa_rl_policies.language.glossary import title
 from rasa_rl_policies.language.grammar import sentence
+from rasa_rl_policies.language.leads import lead
 from rasa_rl_policies.language.replies import Phrases, reply_actions
 from rasa_rl_policies.language.responses import LEAD, move_act, response_name, slot_name
 from rasa_rl_policies.multitask.controller import NO_TASK
@@ -41,10 +42,10 @@ def task_reply(state: State, heard: Heard, belief: Belief, plan: int) -> Reply:
     returning = belief.signal[0] == Signal.START and state.resume == heard.task
     acts = state.controller.say(heard.task, ONLY, belief, np.array([plan]))
     phrases = Phrases(task, belief, state.codebook)
-    lead = phrases.lead(acts, state.turn, heard.understood)
+    opening = lead(task, belief, heard.understood, acts, phrases, state.turn)
     actions = reply_actions(task, belief, acts, _task_to_resume(state))
     reply = Reply(actions, phrases.column_slots() | phrases.reply_slots(acts, len(actions) == 1))
-    reply.slots[LEAD] = f"Back to the {title(task)}. " if returning else lead
+    reply.slots[LEAD] = f"Back to the {title(task)}. " if returning else opening
     if task.details:
         _add_booking(state, task, belief, reply)
     _start_turn(state, reply.actions[-1] if reply.actions[-1] == responses.ANYTHING_ELSE else None)

@@ -36,6 +36,7 @@ class Table:
         self.size = len(next(iter(cells.values())))
         self.codes = np.array([_encode(column, cells[column.name]) for column in searched])
         self.ordered = np.array([column.spec.compare is not None for column in searched])
+        self.numeric = np.array([not column.choices for column in searched])
         self._comparisons = [_COMPARISONS[column.spec.compare] for column in searched]
         # Ranks compare as codes do, in a quarter of the memory traffic.
         self._distinct = [np.unique(codes[~np.isnan(codes)]) for codes in self.codes]
@@ -68,6 +69,10 @@ class Table:
         for column, compare in enumerate(self._comparisons):
             met[:, column] |= compare(self.codes[column, rows], wanted[:, column])
         return met
+
+    def matching_rows(self, wanted: np.ndarray) -> np.ndarray:
+        """Of a single search."""
+        return np.flatnonzero(self._matches(wanted[None]))
 
     def count(self, wanted: np.ndarray) -> np.ndarray:
         return np.concatenate([_count(self._matches(wanted[part])) for part in self._parts(wanted)])

@@ -97,6 +97,8 @@ inform:
   - "7"
   - 12 Mill Road
   - I need it to have that
+  - the first one
+  - go with the second
 request:
   - where is it
   - how much is it
@@ -110,6 +112,10 @@ request:
   - is it in the centre
   - what kind of food do they serve
   - what sort of thing is it
+  - what do you have
+  - what are the options
+  - what are my choices
+  - what's it called
   - tell me more
   - more details please
   - what else can you tell me about it
@@ -131,6 +137,7 @@ affirm:
   - yup
   - "y"
   - ya
+  - ye
   - yea
   - ok
   - ok then

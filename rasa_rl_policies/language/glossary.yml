@@ -27,7 +27,8 @@
   answer: it's {value}
   spoken: {moderate: moderately priced}
   synonyms:
-    cheap: [cheaper, cheapest, cheaply, inexpensive, affordable, low cost, on a budget, not expensive]
+    cheap: [cheaper, cheapest, cheaply, inexpensive, affordable, low cost, on a budget,
+            not expensive, too expensive, too pricey]
     moderate: [moderately, mid range, midrange, mid priced, medium, reasonable, reasonably, average,
                not too expensive, not too pricey]
     expensive: [pricey, upmarket, upscale, fancy, posh, luxury, high end]
@@ -53,6 +54,8 @@
 - names: [internet, wifi]
   label: wifi
   words: [internet, wifi, wi-fi, free wifi]
+- names: [name]
+  words: [called, which one]
 - names: [address]
   words: [where is, wheres, where it is, where are they, located, street, directions]
 - names: [phone, telephone, phone_number]

@@ -12,13 +12,14 @@ def _words(text: str) -> frozenset[str]:
 YES = _words("yes yeah yep yup sure")
 NO = _words("no nope nah")
 CONSENTS = YES | _words(
-    "y ya yea yse ok okay k please go do correct right fine good great perfect book confirm"
+    "y ya ye yea yse ok okay k please go do correct right fine good great perfect book confirm"
 )
 RESERVATION = re.compile(
     r"\b(but|wait|change|wrong|if|unless|dont|never|no(?! problem)|(?<!why )not)\b"
     r"|^(how|what|whats|why|when|where|is|are|does|did|will|should|do i|can i|have you)\b"
 )
 WANTS_CHANGE = _words("change different another other wrong switch")
+ORDINALS = (_words("first former"), _words("second latter last"))
 CONTRASTS = _words("instead not proper rather")
 
 INDIFFERENT = re.compile(
@@ -27,7 +28,7 @@ INDIFFERENT = re.compile(
 )
 NEGATION = re.compile(
     r"\b(not|(dont|do not) (want|like|need|fancy)|no need for|without|except|anything but|"
-    r"instead of|rather than|other than|hate)( (a|an|the|in|on|at|for|any|too|to|be))*$"
+    r"instead of|rather than|other than|hate|too)( (a|an|the|in|on|at|for|any|too|to|be))*$"
 )
 FLAG_NEGATION = re.compile(r"\b(no|dont need .*or)$")
 ASKS_ABOUT_OFFER = re.compile(r"^(\w+ )?(is|does|has|are|do) (it|that|this|they|the)\b")
@@ -45,6 +46,7 @@ ENDS_A_PLACE = _words(
     "leaving leave arriving arrive i thanks now then so"
 )
 
+NATIONALITY = re.compile(r"\w{3,}(an|ese|ish)")
 BEFORE_A_TIME = _words("at around about")
 WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1}

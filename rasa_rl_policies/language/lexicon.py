@@ -98,12 +98,9 @@ class Lexicon:
     def _add_values(self, task: Task, field: Column) -> None:
         is_name = field.name == task.spec.key
         for value in () if field.is_yes_no else field.choices:
-            phrase = words_of(value)
-            everyday = set(phrase) <= COMMON_WORDS or len(fold(value)) < 3 or value.isdigit()
-            strength = Strength.IF_ASKED if everyday and len(phrase) == 1 else Strength.FIRM
-            reading = Reading(task.name, field.name, value, strength)
+            reading = Reading(task.name, field.name, value, _strength(value))
             if is_name:
-                self._add(phrase, VALUE, reading)
+                self._add(words_of(value), VALUE, reading)
             else:
                 self._add_noun(value, VALUE, reading)
         if is_name:
@@ -112,11 +109,16 @@ class Lexicon:
         for value, synonyms in wording(field).synonyms.items():
             code = field.parse(value)
             if code is not None or field.kind is Kind.TEXT:
-                reading = Reading(
-                    task.name, field.name, value if code is None else field.format(code)
-                )
+                spelt = value if code is None else field.format(code)
                 for synonym in synonyms:
+                    reading = Reading(task.name, field.name, spelt, _strength(synonym))
                     self._add_noun(synonym, VALUE, reading)
+
+
+def _strength(text: str) -> Strength:
+    """A value that is also an everyday word counts only as an answer, or after a cue."""
+    everyday = fold(text) in COMMON_WORDS or len(text) < 3 or text.isdigit()
+    return Strength.IF_ASKED if everyday else Strength.FIRM
 
 
 def _short_names(names: Sequence[str]) -> dict[Phrase, str]:

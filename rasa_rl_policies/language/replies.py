@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import combinations
-
 import numpy as np
 
-from rasa_rl_policies.dialogue.acts import BotActs, Move, Signal
-from rasa_rl_policies.dialogue.belief import Belief, Booking
+from rasa_rl_policies.dialogue.acts import BotActs, Move
+from rasa_rl_policies.dialogue.alternatives import alternatives
+from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.columns import Codebook, Column
-from rasa_rl_policies.dialogue.tables import NO_ROW
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.values import ANY, Kind
+from rasa_rl_policies.dialogue.values import Kind
 from rasa_rl_policies.language.descriptions import answers, describe, value_text
 from rasa_rl_policies.language.glossary import noun, wording
-from rasa_rl_policies.language.grammar import fill, listing, sentence, with_article
+from rasa_rl_policies.language.grammar import fill, listing, with_article
 from rasa_rl_policies.language.responses import ANYTHING_ELSE, move_act, response_name, slot_name
-from rasa_rl_policies.language.understanding import Understood, asked_fields
+from rasa_rl_policies.language.understanding import asked_fields
 
-_ACKNOWLEDGEMENTS = ("Sure. ", "OK. ", "Got it. ", "Right. ")
 _CHOICES_IN_A_HINT = 5
-_ALTERNATIVES_SHOWN = 2
-_MOST_WISHES_DROPPED = 3
 
 
 def reply_actions(task: Task, belief: Belief, reply: BotActs, resume: Task | None) -> list[str]:
@@ -42,7 +37,7 @@ class Phrases:
         self._values = belief.values[0]
         shows_row = task.table is not None and belief.offered[0]
         self.cells = task.table.fetch(belief.row[0]) if task.table and shows_row else {}
-        self._name = self.cells.get(task.spec.key or "", "")
+        self.name = self.cells.get(task.spec.key or "", "")
 
     def column_slots(self) -> dict[str, str | None]:
         """The offered row's cells, or what the user asked for while there is no offer."""
@@ -61,7 +56,7 @@ class Phrases:
             slots["reply_hint"] = " How does that sound?" * (is_one_act and is_a_choice)
         if reply.answered.any():
             asked = [column for column, is_ in zip(self._task.columns, reply.answered[0]) if is_]
-            slots["reply_answer"] = answers(self._name, [(c, self.cells[c.name]) for c in asked])
+            slots["reply_answer"] = answers(self.name, [(c, self.cells[c.name]) for c in asked])
         return slots
 
     def question_slots(self) -> dict[str, str]:
@@ -69,9 +64,9 @@ class Phrases:
         slots = {"reply_hint": self._hint()}
         if move == Move.NO_MATCH:
             slots["reply_wish"] = self._wish(self._values)
-            options = [self._wish(values) for values in self.alternatives()]
+            options = [self._wish(values) for values in alternatives(task, self._values)]
             slots["reply_alternatives"] = (
-                f"I do have {listing(options, 'or')}. Would that do?"
+                f"I do have {', or '.join(options)}. Would {'that' if len(options) == 1 else 'either'} do?"
                 if options
                 else self._other_choices() + "What would you like instead?"
             )
@@ -86,104 +81,21 @@ class Phrases:
 
     def booking(self) -> str:
         task = self._task
-        subject = fill(task.spec.books or self._name or with_article(noun(task)), name=self._name)
+        subject = fill(task.spec.books or self.name or with_article(noun(task)), name=self.name)
         # A train's number alone would not tell the user which journey they agree to.
         journey = [
             (f, self.cells[f.name]) for f in task.fields[task.search_part] if self._is_essential(f)
         ]
         return describe(subject, [*journey, *self._said(self._values, task.detail_part)])
 
-    def alternatives(self) -> list[np.ndarray]:
-        """The nearest searches that do find something: those that change the fewest wishes."""
-        task, table = self._task, self._task.table
-        assert table is not None
-        wanted = self._values[task.lookup_part]
-        given = np.flatnonzero(np.isfinite(wanted)).tolist()
-        given.sort(key=lambda index: (task.required[index], not self._is_unknown(index)))
-        for size in range(1, min(len(given), _MOST_WISHES_DROPPED + 1)):
-            dropped = list(map(list, combinations(given, size)))
-            searches = np.tile(wanted, (len(dropped), 1))
-            for search, fields in zip(searches, dropped):
-                search[fields] = ANY
-            no = np.zeros(len(searches), dtype=bool)
-            rows = table.search(searches, np.full(len(searches), NO_ROW), no, no).row
-            found = []
-            for search, fields, row in zip(searches, dropped, rows):
-                if row != NO_ROW:
-                    for index in sorted(fields, key=lambda index: table.ordered[index]):
-                        search[index] = self._nearest(search, index, row)
-                    found.append(search)
-            if found:
-                return found[:_ALTERNATIVES_SHOWN]
-        return []
-
-    def lead(self, reply: BotActs, turn: int, understood: Understood) -> str:
-        """What opens the reply: an acknowledgement of the user's message, or an apology."""
-        task, belief = self._task, self._belief
-        move, count = reply.move[0], belief.count[0]
-        new_search = belief.changed[0, task.lookup_part].any()
-        signal = understood.acts.signal[0]
-        missed = not understood.has_content and (signal == Signal.NONE or belief.stalls[0] > 0)
-        missed = missed and signal != Signal.START and belief.signal[0] == Signal.NONE
-        if understood.out_of_range:
-            return _range_notice(understood.out_of_range[0])
-        if move in (Move.NO_MATCH, Move.BOOKED, Move.GIVE_UP) or reply.no_other[0]:
-            return (
-                "That's the only match. "
-                if reply.no_other[0] and reply.offer[0] and count == 1
-                else ""
-            )
-        if missed and (move != Move.WAIT or reply.offer[0]):
-            return "Sorry, I didn't catch that. " + "Here's a suggestion. " * int(reply.offer[0])
-        if reply.offer[0]:
-            if belief.signal[0] in (Signal.ANOTHER, Signal.DENY) and belief.passed[0]:
-                return "Here's another. "
-            by_name = np.isfinite(self._values[task.key_field])
-            if not new_search or by_name or task.required.any():
-                return ""
-            return "There's one match. " if count == 1 else f"I found {count} matches. "
-        if reply.answered.any():
-            return ""
-        if new_search and belief.offered[0]:
-            return f"{self._name} fits that too. "
-        if signal == Signal.DENY and belief.booking[0] == Booking.DECLINED and not new_search:
-            return "No problem, I won't book it. "
-        if signal == Signal.DENY and belief.booking[0] == Booking.DISPUTED:
-            return "No problem. "
-        wishes = self._said(self._values, task.search_part)
-        gave_wish = np.isfinite(self._values[belief.changed[0]]).any()
-        if new_search and gave_wish and count > 1 and not task.required.any():
-            found = describe(noun(task), wishes, as_wish=True, many=True)
-            return (
-                f"I found {count} matches. " if found[0].isdigit() else f"I know {count} {found}. "
-            )
-        if understood.acts.asks.any() and not gave_wish:
-            return "I'll tell you as soon as we've picked one. "
-        if move == Move.WAIT and belief.signal[0] == Signal.AFFIRM:
-            return "Good. "
-        return "" if move == Move.READ_BACK else _ACKNOWLEDGEMENTS[turn % len(_ACKNOWLEDGEMENTS)]
+    def matches(self) -> str:
+        """In the plural: "cheap Thai restaurants"."""
+        wishes = self._said(self._values, self._task.search_part)
+        return describe(noun(self._task), wishes, as_wish=True, many=True)
 
     def _is_essential(self, field: Column) -> bool:
         is_required = field.name in self._task.spec.required
         return bool(self.cells.get(field.name)) and (is_required or field.kind is Kind.TIME)
-
-    def _is_unknown(self, index: int) -> bool:
-        field = self._task.fields[index]
-        return field.kind is Kind.CATEGORY and self._values[index] >= len(field.choices)
-
-    def _nearest(self, search: np.ndarray, index: int, row: int) -> float:
-        """The row's value; for a bound, the least that it has to move."""
-        table = self._task.table
-        assert table is not None
-        if table.ordered[index]:
-            matches = table.fits(np.tile(search, (table.size, 1)), np.arange(table.size)).all(
-                axis=1
-            )
-            codes = table.codes[index, matches]
-            codes = codes[~np.isnan(codes)]
-            return float(codes[np.abs(codes - self._values[index]).argmin()]) if len(codes) else ANY
-        code = table.codes[index, row]
-        return ANY if np.isnan(code) else float(code)
 
     def _said(self, values: np.ndarray, part: slice) -> list[tuple[Column, str]]:
         pairs = zip(self._task.fields[part], values[part])
@@ -218,12 +130,12 @@ class Phrases:
             return ""
         if belief.stalls[0] > 1:
             return ' You can also say "cancel".'
-        if belief.move[0] == Move.READ_BACK:
+        if belief.move[0] in (Move.READ_BACK, Move.NO_MATCH):
             return " Please say yes, or tell me what to change."
         if belief.move[0] != Move.REQUEST:
             return ""
         field = task.fields[belief.field[0]]
-        if field.is_yes_no or not field.choices or field.name == "day":
+        if field.is_yes_no or not field.choices:
             return ' For example, "6:30 pm".' if field.kind is Kind.TIME else ""
         return f" {_some_choices(field)}"
 
@@ -234,13 +146,4 @@ class Phrases:
 
 def _some_choices(field: Column) -> str:
     choices = [value_text(field, choice) for choice in field.choices[:_CHOICES_IN_A_HINT]]
-    opening = "You could try" if len(field.choices) > _CHOICES_IN_A_HINT else "You can have"
-    return f"{opening} {listing(choices, 'or')}."
-
-
-def _range_notice(column: Column) -> str:
-    label = wording(column).label
-    if column.bounds:
-        low, high = map(column.format, column.bounds)
-        return sentence(f"sorry, the {label} has to be between {low} and {high}") + " "
-    return f"Sorry, I can't use that as the {label}. "
+    return f"You could say {listing(choices, 'or')}."

@@ -61,7 +61,7 @@ def task_responses(task: Task) -> dict[str, list[str]]:
             "offer": [f"{name} is {{reply_offer}}.{{reply_hint}}"],
             "answer": ["{reply_answer}"],
             "no_other": [f"I have nothing else that fits, so {name} is still my suggestion."],
-            "no_match": ["Sorry, I can't find {reply_wish}. {reply_alternatives}"],
+            "no_match": ["Sorry, I can't find {reply_wish}. {reply_alternatives}{reply_hint}"],
         }
     if task.details:
         reference = "{" + slot_name(task, "reference") + "}"

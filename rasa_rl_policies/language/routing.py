@@ -18,6 +18,8 @@ def route(
 ) -> int:
     """`intended` is the task of the message's intent, and `asked` the active task's question."""
     if named:
+        # In "a restaurant near the hotel", the task under way is only a landmark.
+        named = [task for task in named if task != active] or named
         return intended if intended in named else named[0]
 
     def takes(task: int, strength: int) -> int:

@@ -14,6 +14,7 @@ from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.lexicon import Lexicon, Phrase
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
+    NAMED_TASK,
     NEGATED,
     NO_PREFERENCE,
     QUESTIONED,
@@ -272,8 +273,20 @@ class _Message:
                 yield first, unknown.index(False, first)
         if wording(field.column).phrase.startswith("{value} "):
             for position in range(len(self.words)):
-                if unknown[position] and self._starts_with(position + 1, field.names):
+                labels = field.names
+                if keywords.NATIONALITY.fullmatch(self.words[position]) and ("cuisine",) in labels:
+                    labels = [*labels, *self._task_words_at(position + 1, field.task)]
+                if unknown[position] and self._starts_with(position + 1, labels):
                     yield position, position + 1
+
+    def _task_words_at(self, position: int, task: str) -> list[Phrase]:
+        return [
+            tuple(self.words[span.first : span.end])
+            for span in self.spans
+            if span.first == position
+            and span.mention.kind == NAMED_TASK
+            and span.mention.readings_for(task)
+        ]
 
     def _add_indifference(self) -> None:
         for clause in sorted({token.clause for token in self.tokens}):

@@ -44,6 +44,7 @@ class Understood:
     acts: UserActs
     out_of_range: list[Column] = field(default_factory=list)
     asks_reference: bool = False
+    asks_for_options: bool = False
 
     @property
     def has_content(self) -> bool:
@@ -84,12 +85,7 @@ class _Reader:
                 self._take_column(mention.readings_for(self.task.name))
         self._take_short_answer()
         self._take_earlier_or_later()
-        if (
-            self.message.act == "request"
-            and not self.result.has_content
-            and not self.message.mentions
-        ):
-            self.asks[[self.task.column_index[name] for name in self.task.spec.answer]] = True
+        self._take_open_question()
         self.result.acts.signal[0] = self._checked_signal()
         return self.result
 
@@ -249,6 +245,14 @@ class _Reader:
             self.values[index] = ANY
             self.signal = Signal.NONE
 
+    def _take_open_question(self) -> None:
+        """Takes "tell me more" about an offer, and "what do you have?" before one."""
+        if self.message.act != "request" or self.result.has_content or self.message.mentions:
+            return
+        if self.belief.offered[0]:
+            self.asks[[self.task.column_index[name] for name in self.task.spec.answer]] = True
+        self.result.asks_for_options = not self.belief.offered[0]
+
     def _take_earlier_or_later(self) -> None:
         """Moves the search's time bound just past the row on offer."""
         task, words = self.task, set(self.message.words)
@@ -271,6 +275,8 @@ class _Reader:
         shrugs = message.act == "dont_care" and not self.result.has_content
         if shrugs and move == Move.WAIT and self.belief.offered[0]:
             signal = Signal.AFFIRM
+        if signal == Signal.ANOTHER and move == Move.NO_MATCH:
+            signal = Signal.DENY
         would_book = move == Move.READ_BACK or self.task.spec.confirm == "none"
         if would_book and signal in (Signal.AFFIRM, Signal.BOOK):
             read_in_full = not self.left_something_out and not self.result.out_of_range
