@@ -59,7 +59,6 @@ nlu:
       - I need help
       - can you help me
       - how does this work
-      - what do you know
       - what can I ask you
       - what are you able to do
       - what can you help with

@@ -5,11 +5,10 @@ stories:
   - story: find and book a restaurant
     steps:
       - intent: restaurant
-      - action: utter_restaurant_request_food
-      - intent: inform
         entities:
           - food: Italian
-          - area: centre
+          - area: south
+          - pricerange: cheap
       - action: utter_restaurant_offer
       - action: utter_restaurant_ask_book
       - intent: affirm

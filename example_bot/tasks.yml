@@ -11,7 +11,8 @@ tasks:
       day: &week [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
       time: time
     books: a table at {name}
-    words: [place to eat, somewhere to eat, something to eat, eat, dine, dinner, lunch, hungry, table]
+    words: [place to eat, somewhere to eat, something to eat, eat, food, dine,
+            dinner, lunch, hungry, table]
     examples:
       - I'm hungry
       - where can we have dinner
@@ -85,7 +86,7 @@ tasks:
           cinema: [film, movie]
           concert hall: [concert, live music]
       entrance_fee:
-        words: [fee, entrance, entry, admission, price, cost, how much, ticket]
+        words: [fee, entrance, entry, admission, price, cost, how much, ticket, it free]
         answer: entry is {value}
       opening_hours:
         words: [open, hours, opening times, close]

@@ -42,6 +42,8 @@ def row_of(town, task, name):
         (["a hotel", "a restaurant near the hotel"], {"active_task": "restaurant"}),
         (["Saffron Lantern", "that's too pricey"], {"restaurant_pricerange": "cheap"}),
         (["expensive Greek food", "the first one"], {"restaurant_food": "Greek"}),
+        (["taxi", "Hallam college"], {"active_task": "taxi", "taxi_departure": "Hallam College"}),
+        (["a cheap hotel", "cancel the hotel"], {"active_task": None, "hotel_pricerange": None}),
         (["I need the hospital", "a&e"], {"hospital_department": "Accident and Emergency"}),
         ([*AT_READ_BACK, "no", "the time", "8"], {"restaurant_time": "20:00"}),
         ([*AT_READ_BACK, "make it 50 people"], {"restaurant_people": "4"}),

@@ -18,7 +18,7 @@ from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language import keywords
-from rasa_rl_policies.language.mentions import VALUE, mentions_from_entities
+from rasa_rl_policies.language.mentions import VALUE, Mention, mentions_from_entities
 from rasa_rl_policies.language.message import LIKELY, SURE, TASK_ACT, UNCLEAR, Message
 from rasa_rl_policies.language.routing import named_tasks, route
 from rasa_rl_policies.language.spotter import MAX_MESSAGE_LENGTH
@@ -59,8 +59,7 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     message, intended = read
     asked = {field.name for field in _asked(state)}
     named = named_tasks(state.task_set, message.mentions, intended, state.active, asked)
-    # To "where from?", "the hotel" is a place and not a wish for a room.
-    if _wants_free_text(state) and len(set(message.words) - {"the", "my"}) == 1:
+    if _wants_free_text(state) and _could_be_free_text(message, named):
         named, intended = [state.active], NO_TASK
 
     names_a_task = bool(named) or intended != NO_TASK
@@ -104,6 +103,8 @@ def _read_for_task(
     if understood.has_content or understood.out_of_range:
         if booked and _is_about_the_booking(task, belief, understood, message.act):
             return Topic.PAST_BOOKING, None
+        if switches and belief.offered[0] and not (booked or acts.signal[0] or acts.asks.any()):
+            acts.signal[0] = Signal.START
         return Topic.TURN, understood
     if booked and (understood.asks_reference or (message.act == "book" and not is_named)):
         return Topic.PAST_BOOKING, None
@@ -129,6 +130,21 @@ def _wants_free_text(state: State) -> bool:
     return any(field.kind is Kind.TEXT for field in _asked(state))
 
 
+def _could_be_free_text(message: Message, named: list[int]) -> bool:
+    """To "where from?", "the hotel" and a hotel's name are places, not wishes for a room."""
+    names = [mention for mention in message.mentions if mention.proper_name]
+    words = _words_outside(message, names)
+    other_words = [word for word in words if word not in keywords.FILLERS | {"the", "my"}]
+    if len(other_words) + len(names) == 1:
+        return True
+    return bool(message.text) and not named and message.act in ("inform", UNCLEAR)
+
+
+def _words_outside(message: Message, mentions: list[Mention]) -> list[str]:
+    tokens = tokenize(message.text)
+    return [t.word for t in tokens if not any(m.start <= t.start < m.end for m in mentions)]
+
+
 def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | None:
     """The message, and the task whose intent it has."""
     task_set, intent = state.task_set, event.intent_name
@@ -139,6 +155,8 @@ def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | Non
     message = Message(text, UNCLEAR, confidence, mentions)
 
     for index, task in enumerate(task_set.tasks):
+        if intent == task.intent and keywords.CANCELS.match(" ".join(message.words)):
+            return replace(message, act="cancel"), index
         if intent == task.intent:
             # An unsure guess at a task, with no word of that task, is no reason to switch.
             guessed = confidence < SURE and state.active != NO_TASK
@@ -159,15 +177,15 @@ def _is_mainly_an_answer(state: State, message: Message) -> bool:
     """The classifier cannot know that "Sunday" answers our question."""
     if not state.question or not message.text:
         return False
-    name, tokens = state.task_set.tasks[state.active].name, tokenize(message.text)
+    name = state.task_set.tasks[state.active].name
     answers = [
         mention
         for mention in message.mentions
         if mention.kind == VALUE and mention.readings_for(name)
     ]
-    covered = sum(any(m.start <= token.start < m.end for m in answers) for token in tokens)
+    mostly = 2 * len(_words_outside(message, answers)) < len(message.words)
     could_be = bool(answers) or _wants_free_text(state)
-    return 2 * covered > len(tokens) or (could_be and message.confidence < LIKELY)
+    return mostly or (could_be and message.confidence < LIKELY)
 
 
 def _accept_alternative(state: State, index: int, understood: Understood, place: int) -> None:

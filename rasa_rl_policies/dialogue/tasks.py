@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -60,6 +61,13 @@ class Task:
 
     def silence(self, size: int) -> UserActs:
         return UserActs.silent(size, len(self.fields), len(self.columns))
+
+    def with_rows(self, rows: list[int]) -> Task:
+        """The same task, with the same codes, over part of its table."""
+        part = copy(self)
+        part.cells = {name: [cells[row] for row in rows] for name, cells in self.cells.items()}
+        part.table = Table(part.cells, self.fields[self.lookup_part])
+        return part
 
     def _flags(self, names: list[Any]) -> np.ndarray:
         return np.array([field.name in names for field in self.fields], dtype=bool)

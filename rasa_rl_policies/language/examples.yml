@@ -228,6 +228,7 @@ dont_care:
   - doesnt matter
   - no preference
   - I have no preference
+  - no, I don't have a preference
   - not fussed
   - I'm not bothered
   - you choose
@@ -267,6 +268,7 @@ another:
   - a different one
   - something different
   - not that one
+  - not that
   - I don't like that one
   - I've been there already
   - next

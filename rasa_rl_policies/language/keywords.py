@@ -20,10 +20,12 @@ RESERVATION = re.compile(
 )
 WANTS_CHANGE = _words("change different another other wrong switch")
 ORDINALS = (_words("first former"), _words("second latter last"))
+CANCELS = re.compile(r"^((ok|actually|please|no|just|can you|i want to) )*(cancel|forget)\b")
 CONTRASTS = _words("instead not proper rather")
 
 INDIFFERENT = re.compile(
-    r"\b((dont|do not|doesnt|does not) (really )?(mind|care|matter)|no preference|"
+    r"\b((dont|do not|doesnt|does not) (really )?(mind|care|matter)|"
+    r"(no|have (a|any)) (particular )?preference|"
     r"not (fussed|bothered|important)|whatever|whichever|anywhere)\b"
 )
 NEGATION = re.compile(

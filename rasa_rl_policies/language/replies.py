@@ -65,16 +65,22 @@ class Phrases:
         if move == Move.NO_MATCH:
             slots["reply_wish"] = self._wish(self._values)
             options = [self._wish(values) for values in alternatives(task, self._values)]
+            which = "that" if len(options) == 1 else "either"
             slots["reply_alternatives"] = (
-                f"I do have {', or '.join(options)}. Would {'that' if len(options) == 1 else 'either'} do?"
+                f"I do have {', or '.join(options)}. Would {which} do?"
                 if options
                 else self._other_choices() + "What would you like instead?"
             )
         if move == Move.ASK_DETAILS:
             asked = [task.fields[index] for index in asked_fields(task, self._belief)]
             stand_ins = {column.spec.instead_of for column in asked} & {c.name for c in asked}
-            labels = [wording(c).label for c in asked if c.spec.instead_of not in stand_ins]
-            slots["reply_missing"] = listing([f"the {label}" for label in labels])
+            slots["reply_missing"] = listing(
+                [
+                    f"{'whether you need' if column.is_yes_no else 'the'} {wording(column).label}"
+                    for column in asked
+                    if column.spec.instead_of not in stand_ins
+                ]
+            )
         if move in (Move.READ_BACK, Move.BOOKED):
             slots["reply_booking"] = self.booking()
         return slots

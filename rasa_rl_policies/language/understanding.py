@@ -159,6 +159,7 @@ class _Reader:
             if index >= self.task.detail_part.start and self.task.fields[index].kind is Kind.NUMBER
         ]
         about_booking = self.belief.move[0] in (Move.ASK_BOOK, Move.READ_BACK, Move.ASK_CHANGE)
+        about_booking = about_booking or self.task.table is None
         return numbers[0] if about_booking and len(numbers) == 1 else None
 
     def _encode(self, column: Column, text: str) -> float:

@@ -29,6 +29,7 @@ from rasa_rl_policies.simulation.environment import TaskEnvironment
 
 # Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
 _WORTH_A_WORKER = 800
+_PRACTICE_ROWS = 3000
 _LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation")
 _WORKER_ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
@@ -68,7 +69,7 @@ class Job:
 
     def run(self, report: Callable[[float], None]) -> Weights:
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
-        environment = TaskEnvironment(self.tasks)
+        environment = TaskEnvironment([_for_practice(task, rng) for task in self.tasks])
         return train_dqn(environment, self.options, rng, self.demonstrations, self.start, report)
 
 
@@ -140,6 +141,14 @@ def _progress(
         display.join()
         if manager:
             manager.shutdown()
+
+
+def _for_practice(task: Task, rng: np.random.Generator) -> Task:
+    """Features name no value, so a sample of a large table teaches what all of it would."""
+    if task.table is None or task.table.size <= _PRACTICE_ROWS:
+        return task
+    rows = np.sort(rng.choice(task.table.size, _PRACTICE_ROWS, replace=False))
+    return task.with_rows(rows.tolist())
 
 
 def _structure(task: Task) -> object:

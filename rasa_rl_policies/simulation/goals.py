@@ -93,7 +93,7 @@ def _vary_first_wishes(
         wishes = first[waiting, task.lookup_part]
         chosen = pick_one(np.isfinite(wishes[:, task.search_part]), rng)
         for field, column in enumerate(task.fields[task.search_part]):
-            if not column.is_yes_no:
+            if not column.is_yes_no and chosen[:, field].any():
                 wishes[chosen[:, field], field] = rng.choice(
                     table.distinct(field), chosen[:, field].sum()
                 )
