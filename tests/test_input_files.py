@@ -14,6 +14,8 @@ AS_SAVED = {
     "Windows line ends": BIKES.replace("\n", "\r\n"),
     "empty rows": BIKES.replace("\n", "\n,,,,,\n\n"),
     "title": "Our bikes, spring list\n\n" + BIKES,
+    "totals": BIKES + "Total,,,£131,,\n",
+    "unknown cells": BIKES.replace("yes,\n", "yes,N/A\n"),
     "stray spaces": BIKES.replace(",", " , "),
     "capital headings": BIKES.replace("Name,Colour", "NAME,COLOUR"),
     "trailing separators": BIKES.replace("\n", ",\n"),

@@ -14,7 +14,8 @@ from rasa_rl_policies.dialogue.values import identifier
 
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
-_UNKNOWN_CELLS = ("?", "-")
+_UNKNOWN_CELLS = ("?", "-", "n/a", "nan", "#n/a", "#div/0!", "#ref!", "#value!")
+_FOOTERS = ("total", "totals", "grand total", "```")
 
 
 def read_text(path: Path) -> str:
@@ -47,7 +48,7 @@ def read_table(path: Path, expected: Collection[str]) -> dict[str, list[str]]:
 
 def _clean(cell: str) -> str:
     cell = " ".join(cell.split())
-    return "" if cell in _UNKNOWN_CELLS else cell
+    return "" if cell.lower() in _UNKNOWN_CELLS else cell
 
 
 def _csv_rows(path: Path, expected: Collection[str]) -> tuple[list[str], list[list[str]]]:
@@ -77,6 +78,9 @@ def _csv_rows(path: Path, expected: Collection[str]) -> tuple[list[str], list[li
                 rows.append(row)
     except csv.Error as error:
         raise mistake(path, (), f"is not valid CSV ({error}). Check its quotes.") from None
+    # A spreadsheet's sums are no row to offer.
+    if rows and _clean(next(filter(str.strip, rows[-1]))).lower().rstrip(":") in _FOOTERS:
+        rows.pop()
     return header, rows
 
 
