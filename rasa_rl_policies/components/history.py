@@ -53,7 +53,9 @@ def split_turns(events: Sequence[Event]) -> list[Turn]:
         elif isinstance(event, ActionExecuted):
             if event.action_name not in (ACTION_LISTEN_NAME, ACTION_UNLIKELY_INTENT_NAME):
                 turns[-1].actions.append(event.action_name or event.action_text or "")
-        elif isinstance(event, SlotSet) and METADATA_KEY not in event.metadata:
+        elif isinstance(event, SlotSet) and METADATA_KEY in event.metadata:
+            turns[-1].slots.pop(event.key, None)
+        elif isinstance(event, SlotSet):
             turns[-1].slots[event.key] = event.value
         elif isinstance(event, AllSlotsReset):
             turns[-1].slots, turns[-1].reset = {}, True

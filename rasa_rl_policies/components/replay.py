@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from rasa_rl_policies.components.history import Turn
 from rasa_rl_policies.components.listening import Topic, listen
 from rasa_rl_policies.components.speaking import booking_outcome, side_reply, take_turn, task_reply
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Plan
-from rasa_rl_policies.dialogue.belief import Belief, hear
+from rasa_rl_policies.dialogue.belief import Belief, Booking, hear
 from rasa_rl_policies.dialogue.masks import why_forbidden
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import TAKEN_BACK, UNSET, fold
@@ -85,11 +83,11 @@ def take_slots(state: State, turn: Turn) -> None:
             if fold(str(value)) != fold(str(shown[slot_name(task, column.name)])):
                 code = TAKEN_BACK if value is None else state.codebook.encode(column, str(value))
                 acts.values[0, task.field_index[column.name]] = code
-        if (acts.values != UNSET).any():
+        if (acts.values != UNSET).any() and belief.booking[0] != Booking.MADE:
             # The user has not asked to book, nor agreed to these values.
             booking = belief.booking.copy()
             hear(task, belief, acts)
-            belief.booking = np.minimum(booking, belief.booking)
+            belief.booking = booking
             belief.move[belief.move == Move.READ_BACK] = Move.WAIT
 
 
