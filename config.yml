@@ -20,7 +20,7 @@ pipeline:
   - name: LogisticRegressionClassifier
     max_iter: 300
   - name: FallbackClassifier
-    threshold: 0.35
+    threshold: 0.55
     ambiguity_threshold: 0
   - name: rasa_rl_policies.TaskEntityExtractor
 

@@ -19,7 +19,7 @@ DEFAULT_PIPELINE: list[dict[str, Any]] = [
     {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 2, "max_ngram": 4},
     {"name": FEATURIZER},
     {"name": "LogisticRegressionClassifier", "max_iter": 300},
-    {"name": "FallbackClassifier", "threshold": 0.35, "ambiguity_threshold": 0},
+    {"name": "FallbackClassifier", "threshold": 0.55, "ambiguity_threshold": 0},
 ]
 
 

@@ -54,6 +54,7 @@ value:
   - it should be {phrase}
   - "{value} would be good"
   - try {value} then
+  - where can I get {value}
 question:
   - "{column}"
   - "{column}?"
@@ -112,6 +113,9 @@ request:
   - is it in the centre
   - what kind of food do they serve
   - what sort of thing is it
+  - what's the phone number of {name}
+  - can I have the address for {name}
+  - where is {name}
   - what do you have
   - what are the options
   - what are my choices

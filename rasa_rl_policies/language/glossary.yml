@@ -94,7 +94,8 @@
   phrase: "{noun} for {amount}"
   synonyms:
     "1": [just me, only me, myself, on my own, alone, a ticket, a seat]
-    "2": [both of us, a couple]
+    "2": [both of us, a couple, me and my wife, me and my husband, me and my partner,
+          me and a friend]
 - names: [stay, nights]
   label: number of nights
   words: [nights, length of stay]

@@ -21,6 +21,7 @@ RESERVATION = re.compile(
 WANTS_CHANGE = _words("change different another other wrong switch")
 ORDINALS = (_words("first former"), _words("second latter last"))
 CANCELS = re.compile(r"^((ok|actually|please|no|just|can you|i want to) )*(cancel|forget)\b")
+WANTS_MORE = _words("more details information info about everything")
 CONTRASTS = _words("instead not proper rather")
 
 INDIFFERENT = re.compile(
@@ -49,6 +50,7 @@ ENDS_A_PLACE = _words(
 )
 
 NATIONALITY = re.compile(r"\w{3,}(an|ese|ish)")
+DURATIONS = _words("min mins minute minutes hour hours")
 BEFORE_A_TIME = _words("at around about")
 WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1}

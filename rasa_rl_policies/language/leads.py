@@ -33,7 +33,11 @@ def _apology(task: Task, belief: Belief, heard: Understood, reply: BotActs) -> s
         return _range_notice(heard.out_of_range[0])
     if signal == Signal.BOOK and not task.details:
         return "I'm afraid I can't book that."
-    goes_on = reply.offer[0] or reply.move[0] not in (Move.WAIT, Move.GIVE_UP)
+    if heard.asks_the_unknown:
+        return "I'm afraid I don't know that."
+    if heard.rules_out:
+        return "I can only search by what you do want."
+    goes_on = reply.offer[0] or reply.move[0] not in (Move.WAIT, Move.NO_MATCH, Move.GIVE_UP)
     if signal == Signal.NONE and goes_on and not (heard.has_content or heard.asks_for_options):
         return "Sorry, I didn't catch that." + " Here's a suggestion." * int(reply.offer[0])
     return ""

@@ -16,6 +16,7 @@ SHARED_ENTITIES = (NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE)
 REFERENCE = "reference"  # asked for like a column, though it belongs to a booking
 
 NEGATED = "negated"  # "not Italian"
+AFTER_NO = "after_no"  # "no Italian": ruled out, or a correction that lacks its comma
 RETRACTED = "retracted"  # an entity whose value is null: "ask me for this again"
 QUESTIONED = "questioned"  # "is it Italian?"
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.values import format_time, parse_number, parse_time
+from rasa_rl_policies.language.keywords import DURATIONS
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -48,7 +49,7 @@ def read_quantity(words: Sequence[str], start: int) -> Quantity | None:
         return _clock(words, start + 1, f"{written[1]}:{written[3]}", number)
     if number is None:
         return None
-    if number not in range(1, 25):
+    if number not in range(1, 25) or _word(words, end) in DURATIONS:
         return Quantity(end, number, None)
     if _word(words, end) in ("thirty", "fifteen"):
         return _clock(words, end + 1, f"{number:.0f}:{_NUMBER_WORDS[words[end]]}", None)

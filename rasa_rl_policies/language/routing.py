@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.language.mentions import NAMED_TASK, VALUE, Mention, Strength
+from rasa_rl_policies.language.mentions import NAMED_TASK, QUESTIONED, VALUE, Mention, Strength
 from rasa_rl_policies.multitask.controller import NO_TASK
 
 
@@ -30,6 +30,8 @@ def route(
         )
 
     content = [mention for mention in mentions if mention.kind != NAMED_TASK]
+    if active != NO_TASK:  # "does it have parking?" is about the row on offer, whatever it is
+        content = [mention for mention in content if mention.stance != QUESTIONED]
     firm = [takes(task, Strength.FIRM) for task in range(len(task_set.tasks))]
     if active != NO_TASK and takes(active, Strength.IN_TASK) >= max(1, *firm):
         return active

@@ -13,6 +13,7 @@ from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.lexicon import Lexicon, Phrase
 from rasa_rl_policies.language.mentions import (
+    AFTER_NO,
     NAMED_COLUMN,
     NAMED_TASK,
     NEGATED,
@@ -318,6 +319,8 @@ class _Message:
         is_flag = all(reading.value == "yes" for reading in span.mention.readings)
         if keywords.NEGATION.search(before) or (is_flag and keywords.FLAG_NEGATION.search(before)):
             return NEGATED
+        if before == "no":
+            return AFTER_NO
         asks_for_flag = is_flag and keywords.ASKS_FOR_FLAG.search(before)
         return QUESTIONED if asks_for_flag or keywords.ASKS_ABOUT_OFFER.match(before) else None
 

@@ -15,6 +15,7 @@ from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.free_text import free_answer
 from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.mentions import (
+    AFTER_NO,
     NAMED_COLUMN,
     NAMED_TASK,
     NEGATED,
@@ -45,6 +46,8 @@ class Understood:
     out_of_range: list[Column] = field(default_factory=list)
     asks_reference: bool = False
     asks_for_options: bool = False
+    asks_the_unknown: bool = False  # about the row on offer, but not about any of its columns
+    rules_out: bool = False  # a value, which no search can express
 
     @property
     def has_content(self) -> bool:
@@ -115,15 +118,28 @@ class _Reader:
             return
         self.used.append(mention)
         column = task.fields[index]
-        is_wish = index < task.search_part.stop
-        if mention.stance == QUESTIONED and is_wish and (offered or self._names_a_row()):
-            self.asks[index] = True
-        elif mention.stance == RETRACTED:
+        code = self._encode(column, options[index].value)
+        stance = self._stance(mention, index, code)
+        if stance == QUESTIONED and (offered or self._names_a_row()):
+            if index < task.search_part.stop:
+                self.asks[index] = True
+            elif index == task.key_field:
+                self.values[index] = code
+        elif stance == RETRACTED:
             self.values[index] = TAKEN_BACK
-        elif mention.stance == NEGATED:
-            self._rule_out(index, self._encode(column, options[index].value))
+        elif stance == NEGATED:
+            self._rule_out(index, code)
         else:
-            self.values[index] = self._encode(column, options[index].value)
+            self.values[index] = code
+
+    def _stance(self, mention: Mention, index: int, code: float) -> str | None:
+        if mention.stance != AFTER_NO:
+            return mention.stance
+        task, belief = self.task, self.belief
+        is_wish = task.table is not None and index < task.search_part.stop
+        if task.table and is_wish and belief.offered[0]:
+            return NEGATED if code == task.table.codes[index, belief.row[0]] else None
+        return NEGATED if is_wish and index in self.asked else None
 
     def _is_just_the_tasks_name(self, mention: Mention, options: dict[int, Reading]) -> bool:
         """A user's "hotel" may well be a guesthouse, unless the type is being discussed."""
@@ -153,11 +169,10 @@ class _Reader:
             held = [index for index in clear if index not in still_open]
             # A lone town is more often the destination than the start.
             return ((held if changing else still_open) or clear)[-1 if is_place and alone else 0]
-        numbers = [
-            index
-            for index in free
-            if index >= self.task.detail_part.start and self.task.fields[index].kind is Kind.NUMBER
-        ]
+        details = [index for index in free if index >= self.task.detail_part.start]
+        numbers = [index for index in details if self.task.fields[index].kind is Kind.NUMBER]
+        if self.belief.move[0] != Move.ASK_BOOK and len(details) > 1:
+            return None  # "make it 8" may be the people or the hour
         about_booking = self.belief.move[0] in (Move.ASK_BOOK, Move.READ_BACK, Move.ASK_CHANGE)
         about_booking = about_booking or self.task.table is None
         return numbers[0] if about_booking and len(numbers) == 1 else None
@@ -198,6 +213,8 @@ class _Reader:
             self.values[index] = TAKEN_BACK
         elif self.belief.offered[0] and index < self.task.lookup_part.stop:
             self.signal = Signal.ANOTHER
+        else:
+            self.result.rules_out = True
 
     def _take_free_answer(self) -> None:
         fields = self.task.fields
@@ -247,12 +264,16 @@ class _Reader:
             self.signal = Signal.NONE
 
     def _take_open_question(self) -> None:
-        """Takes "tell me more" about an offer, and "what do you have?" before one."""
-        if self.message.act != "request" or self.result.has_content or self.message.mentions:
+        """Takes "what do you have?" before an offer, and "tell me more" about one."""
+        message, result = self.message, self.result
+        if message.act != "request" or result.has_content or result.asks_reference:
             return
-        if self.belief.offered[0]:
+        if not self.belief.offered[0]:
+            result.asks_for_options = True
+        elif message.has(keywords.WANTS_MORE) or not message.text:
             self.asks[[self.task.column_index[name] for name in self.task.spec.answer]] = True
-        self.result.asks_for_options = not self.belief.offered[0]
+        else:
+            result.asks_the_unknown = True
 
     def _take_earlier_or_later(self) -> None:
         """Moves the search's time bound just past the row on offer."""
@@ -277,6 +298,8 @@ class _Reader:
         if shrugs and move == Move.WAIT and self.belief.offered[0]:
             signal = Signal.AFFIRM
         if signal == Signal.ANOTHER and move == Move.NO_MATCH:
+            signal = Signal.DENY
+        if self.left_something_out and move == Move.READ_BACK and not self.result.has_content:
             signal = Signal.DENY
         would_book = move == Move.READ_BACK or self.task.spec.confirm == "none"
         if would_book and signal in (Signal.AFFIRM, Signal.BOOK):

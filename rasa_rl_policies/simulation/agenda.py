@@ -98,10 +98,10 @@ def succeeded(task: Task, goals: Goals, agenda: Agenda) -> np.ndarray:
 def read_reply(
     task: Task, goals: Goals, traits: Traits, agenda: Agenda, reply: BotActs
 ) -> np.ndarray:
-    """Update the agenda in place. Returns where the reply was annoying, which costs patience."""
+    """Update the agenda in place. Returns how annoying the reply was, in turns of patience."""
     says_something = reply.offer | reply.no_other | reply.answered.any(axis=1)
     agenda.dismissed = (reply.move == Move.WAIT) & ~says_something
-    annoyed = _is_annoying(task, agenda, reply)
+    annoyed = _annoyance(task, agenda, reply)
     new_row = (reply.row != agenda.row) & (reply.offer | (reply.row == NO_ROW))
     agenda.row = np.where(new_row, reply.row, agenda.row)
     agenda.answer_rows = np.where(reply.answered, reply.row[:, None], agenda.answer_rows)
@@ -124,7 +124,7 @@ def read_reply(
     satisfied &= agenda.booked | ~(agenda.books | agenda.disputed)
     agenda.done = agenda.closing | (satisfied & ~(traits.polite & ~agenda.dismissed))
     agenda.closing |= satisfied
-    agenda.patience -= annoyed.astype(int) + ~agenda.unheard
+    agenda.patience -= annoyed + ~agenda.unheard
     return annoyed
 
 
@@ -166,8 +166,8 @@ def _accepts_row(task: Task, agenda: Agenda) -> np.ndarray:
     return (agenda.row != NO_ROW) & ~(wrong | unsure).any(axis=1)
 
 
-def _is_annoying(task: Task, agenda: Agenda, reply: BotActs) -> np.ndarray:
-    """Replies that a person would find inattentive or pushy."""
+def _annoyance(task: Task, agenda: Agenda, reply: BotActs) -> np.ndarray:
+    """1 for a reply that a person would find inattentive, and 2 for a pushy one."""
     move = reply.move
     asks_detail = reply.asked[:, task.detail_part].any(axis=1)
     asks_wish = reply.asked.any(axis=1) & ~asks_detail
@@ -175,16 +175,17 @@ def _is_annoying(task: Task, agenda: Agenda, reply: BotActs) -> np.ndarray:
     wants_booking = agenda.books & agenda.told_booking & ~agenda.booked
     was_question = ~among(agenda.move, Move.WAIT, Move.ASK_BOOK, Move.BOOKED)
     pushes = asks_detail | (move == Move.READ_BACK)
-    return (
+    inattentive = (
         (reply.asked & agenda.told).any(axis=1)  # asks for what was said
         | (agenda.reopened & ~reply.asked).any(axis=1)  # does not ask what it should become
         | ((agenda.drifts == 1) & was_question & (move != agenda.move))  # ploughs on regardless
         | ((move == Move.ASK_BOOK) & ~reply.offer & (agenda.invitations >= 2))  # nags
         | (agenda.dismissed & agenda.books & ~agenda.booked)  # closes before the booking
         | (asks_wish & in_view)  # goes back to searching with an offer standing
-        | (pushes & ~(wants_booking & in_view))  # presumes a booking
         | ((move == Move.ASK_BOOK) & agenda.told_booking)  # asks what is settled
         | (reply.offer & (reply.row == agenda.row) & ~agenda.returning)  # repeats the offer
         | ((move == Move.ASK_CHANGE) != agenda.disputed)  # misses an objection, or invents one
         | ((move == Move.WAIT) & (wants_booking | ~in_view))  # leaves the user hanging
     )
+    presumes_a_booking = pushes & ~(wants_booking & in_view)
+    return np.where(presumes_a_booking, 2, inattentive)

@@ -92,7 +92,7 @@ class Dialogues:
             goals, traits, agendas = users
             replies.append(self.controller.say(prompt.task, dialogues, prompt.belief, chosen))
             annoyed = read_reply(task, goals, traits, agendas, replies[-1])
-            self.annoyances[dialogues] += annoyed | _asks_in_vain(prompt.belief)
+            self.annoyances[dialogues] += np.maximum(annoyed, _asks_in_vain(prompt.belief))
             self.turns[dialogues] += 1
             agendas.done |= agendas.closing & (self.controller.resume[dialogues] != NO_TASK)
             cast = self._casts[prompt.task]
