@@ -148,7 +148,9 @@ class _Message:
                 continue
             end, readings = self._quantity_readings(position, quantity, previous_end)
             # "One" is mostly a pronoun, as in "a cheap one".
-            is_pronoun = self.words[position] == "one" and len(self.words) > 2
+            is_pronoun = self.words[position] == "one" and not set(
+                self.words[:position]
+            ) <= keywords.FILLERS | {"only"}
             readings = [r for r in readings if r.strength > Strength.IF_ASKED or not is_pronoun]
             if readings:
                 self.spans = [s for s in self.spans if not quantity.end <= s.first < end]

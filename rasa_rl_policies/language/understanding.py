@@ -125,6 +125,8 @@ class _Reader:
                 self.asks[index] = True
             elif index == task.key_field:
                 self.values[index] = code
+            else:
+                self.left_something_out = True
         elif stance == RETRACTED:
             self.values[index] = TAKEN_BACK
         elif stance == NEGATED:
