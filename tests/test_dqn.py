@@ -10,7 +10,7 @@ from rasa_rl_policies.agents.q_learning import double_q_target, margin_loss
 from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Network, Team
-from rasa_rl_policies.multitask.training import Job
+from rasa_rl_policies.training.jobs import Job
 
 STATES = np.eye(3, dtype=np.float32)
 ALLOWED = np.array([[True, True, False]] * 3)

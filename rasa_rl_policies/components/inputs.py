@@ -13,7 +13,7 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.multitask.training import code_fingerprint
+from rasa_rl_policies.training.jobs import code_fingerprint
 
 _NO_IMPORTER = (
     "config.yml: {component} needs tasks. Add these lines:\n"

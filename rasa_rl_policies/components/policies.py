@@ -30,10 +30,10 @@ from rasa_rl_policies.components.predictor import Bid, Predictor
 from rasa_rl_policies.components.stories import project_replies, story_lessons, warn_of_unlearned
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.multitask.layout import Layout
-from rasa_rl_policies.multitask.lessons import Lesson, demonstrations
 from rasa_rl_policies.multitask.storage import load_team, save_team
 from rasa_rl_policies.multitask.team import Network, Team
-from rasa_rl_policies.multitask.training import Job
+from rasa_rl_policies.training.jobs import Job
+from rasa_rl_policies.training.lessons import Lesson, demonstrations
 
 logger = logging.getLogger(__name__)
 

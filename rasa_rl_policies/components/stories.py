@@ -17,8 +17,8 @@ from rasa_rl_policies.components.state import State
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.features import features
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
-from rasa_rl_policies.multitask.lessons import Lesson
 from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.training.lessons import Lesson
 
 
 class _EveryStory(TrainingDataGenerator):

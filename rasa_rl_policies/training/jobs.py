@@ -30,7 +30,7 @@ from rasa_rl_policies.simulation.environment import TaskEnvironment
 # Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
 _WORTH_A_WORKER = 800
 _PRACTICE_ROWS = 3000
-_LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation")
+_LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation", "training")
 _WORKER_ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     "TF_NUM_INTRAOP_THREADS": "1",

@@ -1,0 +1,1 @@
+"""Turning tasks and stories into trained networks."""
