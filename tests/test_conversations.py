@@ -51,6 +51,7 @@ def row_of(town, task, name):
         ([*AT_READ_BACK, "make it 8"], {"restaurant_people": "4", "restaurant_time": "19:00"}),
         (["Kitsune", "that one"], {"restaurant_people": None}),
         (["Kitsune", "book it", "just one"], {"restaurant_people": "1"}),
+        (["taxi", "19:00", "19:30"], {"taxi_leave_at": "19:30", "taxi_arrive_by": None}),
         (["I need the hospital", "a&e"], {"hospital_department": "Accident and Emergency"}),
         ([*AT_READ_BACK, "no", "the time", "8"], {"restaurant_time": "20:00"}),
         ([*AT_READ_BACK, "make it 50 people"], {"restaurant_people": "4"}),

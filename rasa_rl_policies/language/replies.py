@@ -53,7 +53,7 @@ class Phrases:
         if reply.offer[0]:
             slots["reply_offer"] = self._offer()
             is_a_choice = self._belief.count[0] > 1 or bool(self._task.details)
-            slots["reply_hint"] = " How does that sound?" * (is_one_act and is_a_choice)
+            slots["reply_hint"] = " How does that sound?" if is_one_act and is_a_choice else ""
         if reply.answered.any():
             asked = [column for column, is_ in zip(self._task.columns, reply.answered[0]) if is_]
             slots["reply_answer"] = answers(self.name, [(c, self.cells[c.name]) for c in asked])

@@ -158,19 +158,21 @@ class _Reader:
         free = [index for index in options if self.values[index] == UNSET or stance == NEGATED]
         asked = [index for index in free if index in self.asked]
         clear = [index for index in free if options[index].strength > Strength.IF_ASKED]
+        values = self.belief.values[0]
+        same = [i for i in free if self.task.fields[i].parse(options[i].value) == values[i]]
         if stance == NEGATED:
-            held = self.belief.values[0]
-            same = [i for i in free if self.task.fields[i].parse(options[i].value) == held[i]]
             return next(iter(same or clear), None)
         if asked:
             return asked[0]
         if clear:
-            still_open = [index for index in clear if self.belief.values[0, index] == UNSET]
-            is_place = self.task.fields[clear[0]].kind is Kind.CATEGORY
+            repeated = [index for index in clear if index in same]
+            held = [index for index in clear if np.isfinite(values[index])]
+            still_open = [index for index in clear if open_fields(self.task, self.belief)[0, index]]
             changing = self.belief.move[0] in (Move.READ_BACK, Move.ASK_CHANGE)
-            held = [index for index in clear if index not in still_open]
+            likeliest = repeated or (not changing and still_open) or held or clear
             # A lone town is more often the destination than the start.
-            return ((held if changing else still_open) or clear)[-1 if is_place and alone else 0]
+            is_place = self.task.fields[clear[0]].kind is Kind.CATEGORY
+            return likeliest[-1 if is_place and alone else 0]
         details = [index for index in free if index >= self.task.detail_part.start]
         numbers = [index for index in details if self.task.fields[index].kind is Kind.NUMBER]
         if self.belief.move[0] != Move.ASK_BOOK and len(details) > 1:
