@@ -29,10 +29,12 @@ class Checkpoint(NamedTuple):
 
     snapshot: dict[str, Any] | None
     remaining: list[str]  # actions of that reply still to run
+    began: float  # when the session did
     turns: list[Turn]  # since the snapshot; the first holds what followed its reply
 
 
 def last_checkpoint(events: Sequence[Event]) -> Checkpoint:
+    began = events[0].timestamp if events else 0.0
     for position in reversed(range(len(events))):
         event = events[position]
         stored = event.metadata.get(METADATA_KEY) if isinstance(event, ActionExecuted) else None
@@ -41,8 +43,8 @@ def last_checkpoint(events: Sequence[Event]) -> Checkpoint:
             ran = turns[0].actions
             if ran[: len(planned)] == planned or (len(turns) == 1 and planned[: len(ran)] == ran):
                 turns[0].actions = ran[len(planned) :]
-                return Checkpoint(stored["state"], planned[len(ran) :], turns)
-    return Checkpoint(None, [], split_turns(events))
+                return Checkpoint(stored["state"], planned[len(ran) :], began, turns)
+    return Checkpoint(None, [], began, split_turns(events))
 
 
 def split_turns(events: Sequence[Event]) -> list[Turn]:

@@ -7,12 +7,17 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.multitask.storage import load_team
+from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.training.jobs import code_fingerprint
 
 _NO_IMPORTER = (
@@ -35,6 +40,12 @@ def configured_tasks(path: str | None, component: str) -> TaskSet:
         raise InvalidConfigException(_NO_IMPORTER.format(component=component))
     with as_rasa_errors():
         return load_tasks(Path(path))
+
+
+def stored_team(model_storage: ModelStorage, resource: Resource) -> tuple[Team, dict[str, Any]]:
+    """Raises a plain ValueError, as Rasa does, where the component saved nothing."""
+    with model_storage.read_from(resource) as folder, as_rasa_errors():
+        return load_team(lambda name: (folder / name).read_bytes(), resource.name)
 
 
 def inputs_fingerprint(path: str | None, component: str) -> str | None:

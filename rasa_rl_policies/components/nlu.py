@@ -19,7 +19,11 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 from scipy.sparse import coo_matrix
 
-from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks, inputs_fingerprint
+from rasa_rl_policies.components.inputs import (
+    configured_tasks,
+    inputs_fingerprint,
+    stored_team,
+)
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
     NAMED_TASK,
@@ -30,7 +34,7 @@ from rasa_rl_policies.language.mentions import (
     Strength,
 )
 from rasa_rl_policies.language.spotter import Spotter
-from rasa_rl_policies.multitask.storage import load_team, save_team
+from rasa_rl_policies.multitask.storage import save_team
 from rasa_rl_policies.multitask.team import Team
 
 _KINDS = (VALUE, NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE, QUESTIONED)
@@ -77,8 +81,7 @@ class _SpottingComponent(GraphComponent):
         **kwargs: Any,
     ) -> _SpottingComponent:
         component = cls(config, model_storage, resource, execution_context)
-        with model_storage.read_from(resource) as folder, as_rasa_errors():
-            team, _ = load_team(lambda name: (folder / name).read_bytes(), resource.name)
+        team, _ = stored_team(model_storage, resource)
         component._spotter = Spotter(team.task_set)
         return component
 

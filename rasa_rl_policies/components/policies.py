@@ -18,7 +18,12 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
 
 from rasa_rl_policies.components.agent_cache import trained_networks
-from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks, inputs_fingerprint
+from rasa_rl_policies.components.inputs import (
+    as_rasa_errors,
+    configured_tasks,
+    inputs_fingerprint,
+    stored_team,
+)
 from rasa_rl_policies.components.listening import Claim
 from rasa_rl_policies.components.options import (
     OPTIONS_BY_POLICY,
@@ -30,7 +35,7 @@ from rasa_rl_policies.components.predictor import Bid, Predictor
 from rasa_rl_policies.components.stories import project_replies, story_lessons, warn_of_unlearned
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.multitask.layout import Layout
-from rasa_rl_policies.multitask.storage import load_team, save_team
+from rasa_rl_policies.multitask.storage import save_team
 from rasa_rl_policies.multitask.team import Network, Team
 from rasa_rl_policies.training.jobs import Job
 from rasa_rl_policies.training.lessons import Lesson, demonstrations
@@ -85,8 +90,7 @@ class TaskPolicy(Policy):
     ) -> TaskPolicy:
         policy = cls(config, model_storage, resource, execution_context)
         try:
-            with model_storage.read_from(resource) as folder, as_rasa_errors():
-                team, extras = load_team(lambda name: (folder / name).read_bytes(), resource.name)
+            team, extras = stored_team(model_storage, resource)
         except ValueError as error:
             if type(error) is not ValueError:
                 raise

@@ -80,13 +80,15 @@ class Predictor:
             return None
         if not checkpoint.snapshot["awaiting"]:
             return Bid(ACTION_LISTEN_NAME, Claim.OURS)
-        state = State.restore(self.team.task_set, _conversation_id(tracker), checkpoint.snapshot)
+        state = State.restore(
+            self.team.task_set, _conversation_id(tracker, checkpoint), checkpoint.snapshot
+        )
         outcome = booking_outcome(state, checkpoint.turns[0].slots)
         return _first_action(tracker, state, outcome, Claim.ANSWER)
 
     def _state(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> State:
         """As it stands before the reply to the latest message."""
-        task_set, conversation = self.team.task_set, _conversation_id(tracker)
+        task_set, conversation = self.team.task_set, _conversation_id(tracker, checkpoint)
         if checkpoint.snapshot:
             state = State.restore(task_set, conversation, checkpoint.snapshot)
         else:
@@ -99,9 +101,9 @@ class Predictor:
         return state
 
 
-def _conversation_id(tracker: DialogueStateTracker) -> str:
+def _conversation_id(tracker: DialogueStateTracker, checkpoint: Checkpoint) -> str:
     """Differs between sessions of one sender, so that their references differ too."""
-    return f"{tracker.sender_id} {tracker.applied_events()[0].timestamp}"
+    return f"{tracker.sender_id} {checkpoint.began}"
 
 
 def _first_action(tracker: DialogueStateTracker, state: State, reply: Reply, claim: Claim) -> Bid:

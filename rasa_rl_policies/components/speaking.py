@@ -16,6 +16,7 @@ from rasa_rl_policies.language import responses
 from rasa_rl_policies.language.glossary import title
 from rasa_rl_policies.language.grammar import sentence
 from rasa_rl_policies.language.leads import lead
+from rasa_rl_policies.language.message import UNCLEAR
 from rasa_rl_policies.language.replies import Phrases, reply_actions
 from rasa_rl_policies.language.responses import LEAD, move_act, response_name, slot_name
 from rasa_rl_policies.multitask.controller import NO_TASK
@@ -44,10 +45,11 @@ def task_reply(state: State, heard: Heard, belief: Belief, plan: int) -> Reply:
     phrases = Phrases(task, belief, state.codebook)
     opening = lead(task, belief, heard.understood, acts, phrases, state.turn)
     actions = reply_actions(task, belief, acts, _task_to_resume(state))
-    reply = Reply(actions, phrases.column_slots() | phrases.reply_slots(acts, len(actions) == 1))
+    values = phrases.column_slots()
+    reply = Reply(actions, values | phrases.reply_slots(acts, len(actions) == 1))
     reply.slots[LEAD] = f"Back to the {title(task)}. " if returning else opening
     if task.details:
-        _add_booking(state, task, belief, reply)
+        _add_booking(state, task, belief, values, reply)
     _start_turn(state, reply.actions[-1] if reply.actions[-1] == responses.ANYTHING_ELSE else None)
     return reply
 
@@ -133,18 +135,19 @@ def _task_to_resume(state: State) -> Task | None:
 
 def _notice(state: State, act: str) -> str:
     """Never the same one twice running."""
-    choices = {
-        "deny": (responses.ALL_DONE, responses.TASK_HELP),
-        "cancel": (responses.ALL_DONE, responses.TASK_HELP),
-        "unclear": (responses.NOT_UNDERSTOOD, responses.TASK_HELP),
-    }.get(act, (responses.WHICH_TASK, responses.TASK_HELP))
-    return choices[choices[0] == state.last_notice]
+    notice = {
+        "deny": responses.ALL_DONE,
+        "cancel": responses.ALL_DONE,
+        UNCLEAR: responses.NOT_UNDERSTOOD,
+    }.get(act, responses.WHICH_TASK)
+    return responses.TASK_HELP if notice == state.last_notice else notice
 
 
-def _add_booking(state: State, task: Task, belief: Belief, reply: Reply) -> None:
+def _add_booking(
+    state: State, task: Task, belief: Belief, values: dict[str, Any], reply: Reply
+) -> None:
     if belief.move[0] not in (Move.READ_BACK, Move.BOOKED):
         return
-    values = Phrases(task, belief, state.codebook).column_slots()
     key = reply.slots[slot_name(task, "booking_key")] = state.booking_key(values)
     if belief.move[0] == Move.READ_BACK:
         return
