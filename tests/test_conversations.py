@@ -52,6 +52,7 @@ def row_of(town, task, name):
         (["Kitsune", "that one"], {"restaurant_people": None}),
         (["Kitsune", "book it", "just one"], {"restaurant_people": "1"}),
         (["taxi", "19:00", "19:30"], {"taxi_leave_at": "19:30", "taxi_arrive_by": None}),
+        (["taxi", '/inform{"food": "Thai"}'], {"active_task": "restaurant"}),
         (["I need the hospital", "a&e"], {"hospital_department": "Accident and Emergency"}),
         ([*AT_READ_BACK, "no", "the time", "8"], {"restaurant_time": "20:00"}),
         ([*AT_READ_BACK, "make it 50 people"], {"restaurant_people": "4"}),
@@ -78,6 +79,11 @@ def test_a_question_about_a_value_does_not_change_the_search(guide):
     chat = guide.chat("tell me about Saffron Lantern")
     assert "It's expensive" in chat.say("is it cheap?")
     assert chat.slot("restaurant_name") == "Saffron Lantern"
+
+
+def test_a_question_after_what_would_you_change_is_answered(guide):
+    chat = guide.chat("cheap Italian food in the south", "book it for 2 on Friday at 7pm", "no")
+    assert "It serves Italian food" in chat.say("what kind of food do they serve?")
 
 
 def test_no_match_says_what_would_and_yes_takes_it(guide):

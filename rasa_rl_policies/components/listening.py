@@ -132,12 +132,14 @@ def _wants_free_text(state: State) -> bool:
 
 def _could_be_free_text(message: Message, named: list[int]) -> bool:
     """To "where from?", "the hotel" and a hotel's name are places, not wishes for a room."""
+    if not message.text:
+        return False
     names = [mention for mention in message.mentions if mention.proper_name]
     words = _words_outside(message, names)
     other_words = [word for word in words if word not in keywords.FILLERS | {"the", "my"}]
     if len(other_words) + len(names) == 1:
         return True
-    return bool(message.text) and not named and message.act in ("inform", UNCLEAR)
+    return not named and message.act in ("inform", UNCLEAR)
 
 
 def _words_outside(message: Message, mentions: list[Mention]) -> list[str]:

@@ -22,6 +22,7 @@ WANTS_CHANGE = _words("change different another other wrong switch")
 ORDINALS = (_words("first former"), _words("second latter last"))
 CANCELS = re.compile(r"^((ok|actually|please|no|just|can you|i want to) )*(cancel|forget)\b")
 WANTS_MORE = _words("more details information info about everything")
+OPENS_A_QUESTION = _words("what whats which where wheres when how is does has")
 CONTRASTS = _words("instead not proper rather")
 
 INDIFFERENT = re.compile(

@@ -39,6 +39,12 @@ class Message:
     def says_yes(self) -> bool:
         return self.act == "affirm" or self.opens_with(keywords.YES)
 
+    @property
+    def is_question(self) -> bool:
+        """A bare "the time" has the intent of a question, but may name what to change."""
+        asks = not self.text or self.opens_with(keywords.OPENS_A_QUESTION)
+        return self.act == "request" and asks
+
     def is_plain_consent(self, asks_too: bool) -> bool:
         """Whether a message taken for a yes is clear enough to book on."""
         if self.confidence < (SURE if self.has(keywords.CONSENTS) else CERTAIN):

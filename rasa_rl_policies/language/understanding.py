@@ -232,8 +232,8 @@ class _Reader:
     def _take_column(self, readings: list[Reading]) -> None:
         task, move = self.task, self.belief.move[0]
         name = readings[0].column
-        changing = move == Move.ASK_CHANGE or self.message.has(keywords.WANTS_CHANGE)
-        changing = changing or (move == Move.NO_MATCH and self.message.act != "request")
+        invited = move in (Move.ASK_CHANGE, Move.NO_MATCH) and not self.message.is_question
+        changing = invited or self.message.has(keywords.WANTS_CHANGE)
         fields = [task.field_index[r.column] for r in readings if r.column in task.field_index]
         held = [index for index in fields if self.belief.values[0, index] != UNSET]
         if name == REFERENCE and name not in task.column_index:
