@@ -1,13 +1,17 @@
 import argparse
 from importlib import import_module
+from pathlib import Path
 
 EXPERIMENTS = {
     "example": "train the example's policies with three seeds, and score them on fresh users",
     "handcrafted": "tune the handcrafted policy's thresholds on development users",
+    "stories": "compare story mode with TED on public bots",
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 names = parser.add_subparsers(dest="name", required=True)
-for name, summary in EXPERIMENTS.items():
-    names.add_parser(name, help=summary)
-import_module(f"benchmarks.{parser.parse_args().name}").run()
+experiments = {name: names.add_parser(name, help=summary) for name, summary in EXPERIMENTS.items()}
+experiments["stories"].add_argument("--data", type=Path, required=True, help="a folder of bots")
+experiments["stories"].add_argument("--work", type=Path, help="keeps results, to resume from")
+options = parser.parse_args()
+import_module(f"benchmarks.{options.name}").run(options)

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from argparse import Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,8 +17,8 @@ from benchmarks import EXAMPLE_TASKS, ROOT
 from rasa_rl_policies.dialogue.task_file import load_tasks, read_yaml
 from rasa_rl_policies.evaluation.scores import evaluate, simulate
 from rasa_rl_policies.evaluation.tables import score_table, turn_difference
-from rasa_rl_policies.multitask.storage import load_team_from_model
 from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.storage.team import load_team_from_model
 
 SEEDS = (101, 102, 103)  # nothing was tuned on these
 DIALOGUES = 2000
@@ -29,7 +30,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
 }
 
 
-def run() -> None:
+def run(options: Namespace) -> None:
     for seed in SEEDS:
         rows, notes = {}, []
         for system, policy in SYSTEMS.items():

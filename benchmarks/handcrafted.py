@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
 from itertools import product
 
 from benchmarks import EXAMPLE_TASKS
@@ -15,7 +16,7 @@ DIALOGUES = 20_000
 GRID = (0.5, 0.6, 0.7, 0.8, 0.9), (0.3, 0.5, 0.6, 0.7), (0.0, 0.5, 1.0)
 
 
-def run() -> None:
+def run(options: Namespace) -> None:
     tasks = load_tasks(EXAMPLE_TASKS).tasks
 
     def score(thresholds: Thresholds) -> Outcomes:

@@ -62,7 +62,7 @@ class Project:
 
     def write(self, name, text):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(textwrap.dedent(text), encoding="utf-8")
 
     def configure(self, policy, others=("RulePolicy",), **options):
@@ -103,23 +103,6 @@ class Project:
         return Bot(self.train(), **arguments)
 
 
-class Bot:
-    _senders = itertools.count()
-
-    def __init__(self, model, **arguments):
-        from rasa.core.agent import Agent
-        from rasa.utils.log_utils import configure_structlog
-
-        configure_structlog(logging.WARNING)
-        self.agent = Agent.load(str(model), **arguments)
-
-    def chat(self, *messages):
-        chat = Chat(self.agent, f"user-{next(self._senders)}")
-        for message in messages:
-            chat.say(message)
-        return chat
-
-
 class Chat:
     def __init__(self, agent, sender):
         self.agent, self.sender = agent, sender
@@ -131,12 +114,15 @@ class Chat:
     def say(self, text):
         """Returns the reply's text, and keeps its actions."""
         replies = asyncio.run(self.agent.handle_text(text, sender_id=self.sender))
-        self.reply = " ".join(reply["text"] for reply in replies)
+        self.reply = " ".join(reply.get("text", "") for reply in replies)
+        self.note_reply()
+        return self.reply
+
+    def note_reply(self):
         self.events = list(self.tracker.events)
         start = max((i for i, e in enumerate(self.events) if e.type_name == "user"), default=0)
         actions = [e.action_name for e in self.events[start:] if e.type_name == "action"]
         self.actions = [action for action in actions if action != "action_listen"]
-        return self.reply
 
     def slot(self, name):
         return self.tracker.get_slot(name)
@@ -146,3 +132,21 @@ class Chat:
         for event in events:
             tracker.update(event)
         asyncio.run(self.agent.tracker_store.save(tracker))
+
+
+class Bot:
+    _senders = itertools.count()
+    chat_type = Chat
+
+    def __init__(self, model, **arguments):
+        from rasa.core.agent import Agent
+        from rasa.utils.log_utils import configure_structlog
+
+        configure_structlog(logging.WARNING)
+        self.agent = Agent.load(str(model), **arguments)
+
+    def chat(self, *messages):
+        chat = self.chat_type(self.agent, f"user-{next(self._senders)}")
+        for message in messages:
+            chat.say(message)
+        return chat

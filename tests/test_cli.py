@@ -4,7 +4,7 @@ import pytest
 
 from rasa_rl_policies.cli.main import main
 from rasa_rl_policies.dialogue.mistakes import InputError
-from rasa_rl_policies.multitask.storage import MANIFEST, load_team
+from rasa_rl_policies.storage.team import MANIFEST, load_team
 from tests.projects import ROOT
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rasa_rl_policies.agents.dqn import train_dqn
-from rasa_rl_policies.agents.environment import Demonstrations, Observation, Transitions
+from rasa_rl_policies.agents.environment import Demonstrations, Epoch, Observation, Transitions
 from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, softmax_choice
 from rasa_rl_policies.agents.network import best_allowed, q_values
 from rasa_rl_policies.agents.options import DQNOptions
@@ -20,6 +20,7 @@ class Patience:
     """Action 0 takes 1 and leaves. Action 1 takes nothing, but 5 the third time. 2 is masked."""
 
     feature_count = action_count = 3
+    epoch = Epoch(dialogues=300, updates=100, demonstrations=32)
 
     def reset(self, size, rng):
         self.size, self.running, self.step_count = size, np.arange(size), 0

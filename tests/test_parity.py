@@ -8,8 +8,8 @@ from rasa_rl_policies.dialogue.acts import Signal
 from rasa_rl_policies.dialogue.values import ANY, UNSET, Kind
 from rasa_rl_policies.language.replies import reply_actions
 from rasa_rl_policies.multitask.controller import NO_TASK
-from rasa_rl_policies.multitask.storage import load_team_from_model
 from rasa_rl_policies.simulation.dialogues import Dialogues
+from rasa_rl_policies.storage.team import load_team_from_model
 
 DIALOGUES = 120
 INTENTS = {

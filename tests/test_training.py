@@ -10,7 +10,7 @@ import pytest
 from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_rl_policies.evaluation.scores import evaluate
-from rasa_rl_policies.multitask.storage import load_team_from_model
+from rasa_rl_policies.storage.team import load_team_from_model
 from tests.projects import BIKE_TASKS, BIKES, REPAIR_TASK, ROOT, Bot
 
 

@@ -14,10 +14,6 @@ from rasa_rl_policies.agents.network import Weights, initial_weights, q_values
 from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.agents.replay import Replay
 
-# An epoch grows with the number of actions, so that a small task costs little.
-DIALOGUES_PER_ACTION = 100
-UPDATES_PER_ACTION = 20
-_DEMONSTRATIONS_PER_UPDATE = 32
 _COOLING_SHARE = 0.6  # of the epochs; exploration stays at its lowest after that
 _FINAL_LEARNING_RATE = 0.02  # of the first
 _FIRST_FLUSH_SUCCESS = 0.3  # Li, Chen and Li (2017)
@@ -34,9 +30,9 @@ def train_dqn(
     """`report` gets each epoch's success rate, exploration included."""
     from rasa_rl_policies.agents.q_learning import QLearner  # TensorFlow takes seconds to load
 
-    actions = environment.action_count
+    size = environment.epoch
     weights = start or initial_weights(
-        environment.feature_count, options.hidden_layers, actions, rng
+        environment.feature_count, options.hidden_layers, environment.action_count, rng
     )
     learner = QLearner(weights, options)
     replay = Replay(options.replay_size)
@@ -47,12 +43,12 @@ def train_dqn(
         replay.add(teacher)
         replay.protect()
 
-    block = options.target_update_interval
+    block = min(options.target_update_interval, size.updates)
     best_success = _FIRST_FLUSH_SUCCESS
     for epoch in range(options.epochs):
         progress = epoch / options.epochs
         explore = partial(_explore, learner.weights, options, progress / _COOLING_SHARE, rng)
-        practice = play(environment, explore, DIALOGUES_PER_ACTION * actions, rng)
+        practice = play(environment, explore, size.dialogues, rng)
         success = environment.success_rate()
         if options.flush_replay and success > best_success:
             best_success = success
@@ -60,9 +56,10 @@ def train_dqn(
         replay.add(practice)
 
         learning_rate = options.learning_rate * falling(1, _FINAL_LEARNING_RATE, progress)
-        for _ in range(math.ceil(UPDATES_PER_ACTION * actions / block)):
+        for _ in range(math.ceil(size.updates / block)):
             batches = replay.sample((block, options.batch_size), rng)
-            learner.learn(batches, _sample(demonstrations, block, rng), learning_rate)
+            shown = _sample(demonstrations, (block, size.demonstrations), rng)
+            learner.learn(batches, shown, learning_rate)
         report(success)
     return learner.weights
 
@@ -83,9 +80,9 @@ def _explore(
 
 
 def _sample(
-    shown: Demonstrations | None, updates: int, rng: np.random.Generator
+    shown: Demonstrations | None, shape: tuple[int, int], rng: np.random.Generator
 ) -> Demonstrations | None:
     if shown is None:
         return None
-    places = rng.integers(len(shown.action), size=(updates, _DEMONSTRATIONS_PER_UPDATE))
+    places = rng.integers(len(shown.action), size=shape)
     return Demonstrations(*(part[places] for part in shown))

@@ -12,7 +12,7 @@ class Observation(NamedTuple):
     """The dialogues still running. It is empty once all have ended."""
 
     dialogues: np.ndarray  # (n,) positions in the batch
-    features: np.ndarray  # (n, features)
+    features: np.ndarray  # (n, features), or the places of those that hold: see `q_values`
     allowed: np.ndarray  # (n, actions)
 
 
@@ -33,9 +33,18 @@ class Demonstrations(NamedTuple):
     action: np.ndarray
 
 
+class Epoch(NamedTuple):
+    """How much of each suits an environment, so that a small one costs little."""
+
+    dialogues: int
+    updates: int
+    demonstrations: int  # in each update
+
+
 class Environment(Protocol):
     feature_count: int
     action_count: int
+    epoch: Epoch
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation: ...
 

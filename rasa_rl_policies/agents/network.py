@@ -4,11 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 Weights = list[np.ndarray]  # a matrix and a bias for each layer in turn
+
+
+class Backend(NamedTuple):
+    relu: Callable[[Any], Any]
+    sum_rows: Callable[[Any, Any], Any]  # of a matrix, at each row of places, leaving out place 0
+
+
+NUMPY = Backend(
+    relu=lambda x: np.maximum(x, 0),
+    sum_rows=lambda matrix, places: np.einsum("nkh,nk->nh", matrix[places], places > 0),
+)
 
 
 def initial_weights(
@@ -23,14 +34,17 @@ def initial_weights(
     return [array.astype(np.float32) for array in weights]
 
 
-def q_values(
-    weights: Sequence[Any], features: Any, relu: Callable[[Any], Any] = lambda x: np.maximum(x, 0)
-) -> Any:
-    """(n, features) to (n, actions)."""
-    hidden = features
-    for matrix, bias in zip(weights[:-2:2], weights[1:-2:2]):
-        hidden = relu(hidden @ matrix + bias)
-    output = hidden @ weights[-2] + weights[-1]
+def q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
+    """(n, features) to (n, actions).
+
+    Where few of many features hold, a row may list their places as int32, padded with zeros.
+    """
+    if features.dtype == np.int32:
+        output = backend.sum_rows(weights[0], features) + weights[1]
+    else:
+        output = features @ weights[0] + weights[1]
+    for matrix, bias in zip(weights[2::2], weights[3::2]):
+        output = backend.relu(output) @ matrix + bias
     return output[:, :1] + output[:, 1:]
 
 

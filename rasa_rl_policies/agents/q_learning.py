@@ -6,13 +6,26 @@ import numpy as np
 import tensorflow as tf
 
 from rasa_rl_policies.agents.environment import Demonstrations, Transitions
-from rasa_rl_policies.agents.network import Weights, q_values
+from rasa_rl_policies.agents.network import Backend, Weights, q_values
 from rasa_rl_policies.agents.options import DQNOptions
 
 _HUBER_DELTA = 5.0  # wide, so that values stay means and a rare failure still counts
 _DEMONSTRATION_MARGIN = 0.5
 _DEMONSTRATION_WEIGHT = 1.0
 _MASKED = -1e9
+
+
+def _sum_rows(matrix: tf.Variable, places: tf.Tensor) -> tf.Tensor:
+    held = tf.where(places > 0)
+    ones = tf.SparseTensor(
+        tf.stack([held[:, 0], tf.cast(tf.gather_nd(places, held), tf.int64)], axis=1),
+        tf.ones_like(held[:, 0], tf.float32),
+        (places.shape[0], matrix.shape[0]),
+    )
+    return tf.sparse.sparse_dense_matmul(ones, matrix)
+
+
+_TENSORFLOW = Backend(tf.nn.relu, _sum_rows)
 
 
 def double_q_target(
@@ -66,15 +79,15 @@ class QLearner:
     def _update(self, batch: Transitions, shown: Demonstrations | None) -> None:
         target = double_q_target(
             batch,
-            q_values(self._online, batch.next_features, tf.nn.relu),
-            q_values(self._target, batch.next_features, tf.nn.relu),
+            q_values(self._online, batch.next_features, _TENSORFLOW),
+            q_values(self._target, batch.next_features, _TENSORFLOW),
             self._options.gamma,
         )
         with tf.GradientTape() as tape:
-            q = q_values(self._online, batch.features, tf.nn.relu)
+            q = q_values(self._online, batch.features, _TENSORFLOW)
             taken = tf.reduce_sum(q * tf.one_hot(batch.action, q.shape[1]), axis=1)
             loss = tf.keras.losses.huber(target, taken, _HUBER_DELTA)
             if shown is not None:
-                shown_q = q_values(self._online, shown.features, tf.nn.relu)
+                shown_q = q_values(self._online, shown.features, _TENSORFLOW)
                 loss += _DEMONSTRATION_WEIGHT * margin_loss(shown_q, shown, _DEMONSTRATION_MARGIN)
         self._optimizer.apply_gradients(zip(tape.gradient(loss, self._online), self._online))

@@ -11,7 +11,7 @@ from rasa_rl_policies.dialogue.task_file import load_tasks, read_yaml, tasks_pat
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.language.mentions import all_entities
 from rasa_rl_policies.language.responses import all_responses, all_slots
-from rasa_rl_policies.multitask.storage import load_team_from_model
+from rasa_rl_policies.storage.team import load_team_from_model
 
 
 def run(options: Namespace) -> dict[str, Any]:

@@ -3,19 +3,48 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
+from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.evaluation.scores import evaluate
-from rasa_rl_policies.evaluation.tables import score_table, turn_difference
-from rasa_rl_policies.multitask.storage import load_team_from_model
+from rasa_rl_policies.evaluation.tables import kind_table, score_table, turn_difference
+from rasa_rl_policies.storage.files import model_file, policy_files
+from rasa_rl_policies.storage.team import MANIFEST, load_team
+
+_TASK_DIALOGUES = 2000
+_STORY_DIALOGUES = 400  # each is played through Rasa
 
 
 def run(options: Namespace) -> dict[str, Any]:
-    team, extras = load_team_from_model(options.model)
-    return {"policy": extras["policy"], **evaluate(team, options.dialogues, options.seed)}
+    model = model_file(options.model)
+    read = policy_files(model, MANIFEST)
+    if read is None:
+        return _story_report(model, options)
+    if options.error_rate:
+        raise mistake(model, (), "task mode's simulator has no error model. Use --error-rate 0.")
+    team, extras = load_team(read, model)
+    scores = evaluate(team, options.dialogues or _TASK_DIALOGUES, options.seed)
+    return {"policy": extras["policy"], **scores}
+
+
+def _story_report(model: Path, options: Namespace) -> dict[str, Any]:
+    from rasa_rl_policies.cli.quiet import quiet_rasa
+
+    with quiet_rasa():  # Rasa takes seconds to load, which task mode does without
+        from rasa_rl_policies.evaluation.story_scores import evaluate_stories
+
+        dialogues = options.dialogues or _STORY_DIALOGUES
+        return evaluate_stories(model, options.stories, dialogues, options.seed, options.error_rate)
 
 
 def as_text(report: dict[str, Any]) -> str:
+    if "kinds" in report:
+        return (
+            f"{kind_table({', '.join(report['policies']): report})}\n\n"
+            f"Conversations with no wrong action, of {report['dialogues']:,} different ones. "
+            f"Seed {report['seed']}, 95% intervals."
+        )
     controls = {f"{name} control": scores for name, scores in report["controls"].items()}
     return (
         f"{score_table({report['policy']: report, **controls})}\n\n"

@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--json", action="store_true", help="print JSON")
         return command
 
-    evaluate = add("evaluate", "score a model on simulated users, beside two controls")
+    evaluate = add("evaluate", "score a model on simulated users")
     evaluate.add_argument(
         "model",
         type=Path,
@@ -49,14 +49,21 @@ def _parser() -> argparse.ArgumentParser:
         help="a trained model, or a folder for its newest (default: models)",
     )
     evaluate.add_argument(
-        "--dialogues", type=_whole_number(2, MAX_DIALOGUES), default=2000, help="(default: 2000)"
+        "--dialogues",
+        type=_whole_number(2, MAX_DIALOGUES),
+        help="(default: 2000 in task mode, 400 in story mode)",
     )
     evaluate.add_argument(
         "--error-rate",
-        type=float,
-        choices=[0.0],
+        type=_share,
         default=0.0,
-        help="share of messages misunderstood; the simulator has no error model, so only 0",
+        help="story mode: the share of answers misheard in every conversation (default: 0)",
+    )
+    evaluate.add_argument(
+        "--stories",
+        type=Path,
+        default=Path("data"),
+        help="story mode: the stories and rules that users follow (default: data)",
     )
 
     actions = add("actions", "list the responses, intents, entities and slots that tasks generate")
@@ -68,6 +75,12 @@ def _parser() -> argparse.ArgumentParser:
         help="a config, a tasks file, a trained model or a folder of them (default: config.yml)",
     )
     return parser
+
+
+def _share(text: str) -> float:
+    if not (text.replace(".", "", 1).isdecimal() and float(text) <= 1):
+        raise argparse.ArgumentTypeError("expected a number from 0 to 1")
+    return float(text)
 
 
 def _whole_number(low: int, high: int) -> Callable[[str], int]:

@@ -16,8 +16,8 @@ from rasa.engine.training.graph_trainer import GraphTrainer
 from safetensors import SafetensorError
 
 from rasa_rl_policies.agents.network import Weights
-from rasa_rl_policies.multitask.storage import weights_from_bytes, weights_to_bytes
 from rasa_rl_policies.multitask.team import Network
+from rasa_rl_policies.storage.files import weights_from_bytes, weights_to_bytes
 from rasa_rl_policies.training.jobs import Job, run_jobs
 
 logger = logging.getLogger(__name__)

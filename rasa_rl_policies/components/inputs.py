@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
@@ -16,9 +16,10 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.multitask.storage import load_team
-from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.storage.files import Reader
 from rasa_rl_policies.training.jobs import code_fingerprint
+
+Loaded = TypeVar("Loaded")
 
 _NO_IMPORTER = (
     "config.yml: {component} needs tasks. Add these lines:\n"
@@ -42,15 +43,17 @@ def configured_tasks(path: str | None, component: str) -> TaskSet:
         return load_tasks(Path(path))
 
 
-def stored_team(model_storage: ModelStorage, resource: Resource) -> tuple[Team, dict[str, Any]]:
+def stored(
+    load: Callable[[Reader, object], Loaded], model_storage: ModelStorage, resource: Resource
+) -> Loaded:
     """Raises a plain ValueError, as Rasa does, where the component saved nothing."""
     with model_storage.read_from(resource) as folder, as_rasa_errors():
-        return load_team(lambda name: (folder / name).read_bytes(), resource.name)
+        return load(lambda name: (folder / name).read_bytes(), resource.name)
 
 
-def inputs_fingerprint(path: str | None, component: str) -> str | None:
+def inputs_fingerprint(path: str | None, component: str) -> str:
     """Rasa's cache sees neither the tasks' files nor the code beyond a component's own class."""
-    if path is None:  # as when Rasa has put a cached result in the component's place
-        return None
+    if path is None:  # in story mode, and when Rasa has put a cached result in its place
+        return code_fingerprint()
     tasks = json.dumps(configured_tasks(path, component).as_dict())
     return hashlib.sha256((code_fingerprint() + tasks).encode()).hexdigest()

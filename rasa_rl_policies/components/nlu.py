@@ -22,7 +22,7 @@ from scipy.sparse import coo_matrix
 from rasa_rl_policies.components.inputs import (
     configured_tasks,
     inputs_fingerprint,
-    stored_team,
+    stored,
 )
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
@@ -34,8 +34,8 @@ from rasa_rl_policies.language.mentions import (
     Strength,
 )
 from rasa_rl_policies.language.spotter import Spotter
-from rasa_rl_policies.multitask.storage import save_team
 from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.storage.team import load_team, save_team
 
 _KINDS = (VALUE, NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE, QUESTIONED)
 _FEATURE_WEIGHT = 4.0  # one mention should count for about as much as a word's n-grams
@@ -81,7 +81,7 @@ class _SpottingComponent(GraphComponent):
         **kwargs: Any,
     ) -> _SpottingComponent:
         component = cls(config, model_storage, resource, execution_context)
-        team, _ = stored_team(model_storage, resource)
+        team, _ = stored(load_team, model_storage, resource)
         component._spotter = Spotter(team.task_set)
         return component
 

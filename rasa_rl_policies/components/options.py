@@ -23,6 +23,15 @@ class LearningOptions(PolicyOptions, DQNOptions):
         return DQNOptions(**self.dict(include=set(DQNOptions.__fields__)))
 
 
+class EitherModeOptions(LearningOptions):
+    """Of a policy that also has a story mode, where alone these apply."""
+
+    deviations: bool = True
+    doubtful_below: float = Field(0.7, ge=0, le=1)
+    harmless_actions: list[str] = []
+    repair_nlu_fallback: bool = False
+
+
 class DCDAOptions(LearningOptions):
     agent: Any = "dqn"  # one for all tasks, or by task
     slot_sharing: bool = False
@@ -43,6 +52,6 @@ class DCDAOptions(LearningOptions):
 
 OPTIONS_BY_POLICY: dict[str, type[PolicyOptions]] = {
     "DCDAPolicy": DCDAOptions,
-    "DQNPolicy": LearningOptions,
+    "DQNPolicy": EitherModeOptions,
     "HandcraftedPolicy": PolicyOptions,
 }

@@ -85,5 +85,5 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 
 def mean_interval(samples: np.ndarray) -> tuple[float, float]:
-    half = _Z * samples.std(ddof=1) / math.sqrt(len(samples))
+    half = _Z * samples.std(ddof=len(samples) > 1) / math.sqrt(len(samples))
     return float(samples.mean() - half), float(samples.mean() + half)

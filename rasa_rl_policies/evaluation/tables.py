@@ -10,13 +10,27 @@ from tabulate import tabulate
 def score_table(summaries: dict[str, dict[str, Any]]) -> str:
     rows = []
     for name, summary in summaries.items():
-        low, high = summary["intervals"]["success"]
         means = [
             f"{summary[key]:.2f} ± {summary['intervals'][key][1] - summary[key]:.2f}"
             for key in ("turns", "reward")
         ]
-        rows.append([name, f"{summary['success']:.2%} ({low:.1%} to {high:.1%})", *means])
+        rows.append([name, _success(summary), *means])
     return str(tabulate(rows, ["Policy", "Success", "Turns", "Reward"], tablefmt="github"))
+
+
+def kind_table(reports: dict[str, dict[str, Any]]) -> str:
+    """Story mode's success by kind of deviation, with a column for each report."""
+    columns = [{**report["kinds"], "all": report} for report in reports.values()]
+    rows = [
+        [kind, summary["dialogues"], *(_success(column[kind]) for column in columns)]
+        for kind, summary in columns[0].items()
+    ]
+    return str(tabulate(rows, ["Kind", "Conversations", *reports], tablefmt="github"))
+
+
+def _success(summary: dict[str, Any]) -> str:
+    low, high = summary["intervals"]["success"]
+    return f"{summary['success']:.2%} ({low:.1%} to {high:.1%})"
 
 
 def turn_difference(report: dict[str, Any]) -> str:

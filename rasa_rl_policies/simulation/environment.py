@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rasa_rl_policies.agents.environment import Observation
+from rasa_rl_policies.agents.environment import Epoch, Observation
 from rasa_rl_policies.agents.handcrafted import handcrafted_plans
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.multitask.layout import Layout
@@ -22,7 +22,8 @@ class TaskEnvironment:
     def __init__(self, tasks: Sequence[Task]) -> None:
         self._layout = Layout(tasks)
         self.feature_count = self._layout.feature_count
-        self.action_count = self._layout.action_count
+        self.action_count = actions = self._layout.action_count
+        self.epoch = Epoch(dialogues=100 * actions, updates=20 * actions, demonstrations=32)
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:
         self._dialogues = Dialogues(self._layout.tasks, size, rng, rehearsal=True)

@@ -6,19 +6,14 @@ import hashlib
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from queue import Queue
-from threading import Thread
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import get_reusable_executor
-from joblib.externals.loky.backend import get_context
-from tqdm import tqdm
 
 from rasa_rl_policies.agents.dqn import train_dqn
 from rasa_rl_policies.agents.environment import Demonstrations
@@ -26,6 +21,7 @@ from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.simulation.environment import TaskEnvironment
+from rasa_rl_policies.training.progress import Reports, progress_bar
 
 # Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
 _WORTH_A_WORKER = 800
@@ -91,7 +87,10 @@ def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weight
     shareable = sum(costs) - max(costs)
     workers = min(max_workers or cpu_count(), len(jobs), 1 + shareable // _WORTH_A_WORKER)
     longest_first = sorted(range(len(jobs)), key=lambda index: -costs[index])
-    with _progress(jobs, sum(costs), across_processes=workers > 1) as reports:
+    names = ", ".join(name for job in jobs for name in job.names)
+    title = names if len(jobs) < 3 else f"{len(jobs)} agents"
+    epoch_costs = [job.epoch_cost for job in jobs]
+    with progress_bar(title, epoch_costs, sum(costs), across_processes=workers > 1) as reports:
         results = Parallel(n_jobs=workers, batch_size=1)(
             delayed(_run)(jobs[index], index, reports, workers > 1) for index in longest_first
         )
@@ -101,46 +100,10 @@ def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weight
     return [by_index[index] for index in range(len(jobs))]
 
 
-def _run(
-    job: Job, index: int, reports: Queue[tuple[int, float] | None], in_worker: bool
-) -> Weights:
+def _run(job: Job, index: int, reports: Reports, in_worker: bool) -> Weights:
     if in_worker:
         os.environ.update(_WORKER_ENVIRONMENT)
     return job.run(lambda success: reports.put((index, success)))
-
-
-@contextmanager
-def _progress(
-    jobs: Sequence[Job], total: int, across_processes: bool
-) -> Iterator[Queue[tuple[int, float] | None]]:
-    manager = get_context("loky").Manager() if across_processes else None
-    reports = manager.Queue() if manager else Queue()
-    title = (
-        ", ".join(name for job in jobs for name in job.names)
-        if len(jobs) < 3
-        else f"{len(jobs)} agents"
-    )
-
-    def show() -> None:
-        latest = {}
-        layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
-        with tqdm(
-            total=total, desc=f"Practising ({title[:30]})", bar_format=layout, mininterval=0.5
-        ) as bar:
-            for index, success in iter(reports.get, None):
-                latest[index] = success
-                bar.set_postfix(success=f"{np.mean(list(latest.values())):.1%}", refresh=False)
-                bar.update(jobs[index].epoch_cost)
-
-    display = Thread(target=show, daemon=True)
-    display.start()
-    try:
-        yield reports
-    finally:
-        reports.put(None)
-        display.join()
-        if manager:
-            manager.shutdown()
 
 
 def _for_practice(task: Task, rng: np.random.Generator) -> Task:

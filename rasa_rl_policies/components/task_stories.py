@@ -14,6 +14,7 @@ from rasa.shared.utils.io import raise_warning
 from rasa_rl_policies.components.history import split_turns
 from rasa_rl_policies.components.replay import Replayer
 from rasa_rl_policies.components.state import State
+from rasa_rl_policies.components.story_reading import in_written_order
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.features import features
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
@@ -31,9 +32,7 @@ def story_lessons(story_graph: StoryGraph, domain: Domain, task_set: TaskSet) ->
     """Each story's decisions, up to the first turn that could not happen, which is named."""
     generator = _EveryStory(story_graph, domain, remove_duplicates=False, augmentation_factor=0)
     replayer, lessons = Replayer(task_set), []
-    written = {step.block_name: place for place, step in enumerate(story_graph.story_steps)}
-    trackers = generator.generate_story_trackers()
-    for tracker in sorted(trackers, key=lambda t: written.get(t.sender_id.split(" > ")[-1], 0)):
+    for tracker in in_written_order(generator.generate_story_trackers(), story_graph):
         story, state = tracker.sender_id, State(task_set, tracker.sender_id)
 
         def learn(task: Task, belief: Belief, plan: int, story: str = story) -> None:

@@ -1,0 +1,47 @@
+"""Story mode's next action for a tracker, allowing for what Rasa itself does with a turn."""
+
+from __future__ import annotations
+
+from rasa.core.processor import MAX_NUMBER_OF_PREDICTIONS
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.events import (
+    ActionExecuted,
+    ActionExecutionRejected,
+    UserUtteranceReverted,
+    UserUttered,
+)
+from rasa.shared.core.trackers import DialogueStateTracker
+
+from rasa_rl_policies.components.options import EitherModeOptions
+from rasa_rl_policies.components.story_events import EventReader
+from rasa_rl_policies.stories.agent import MOST_CONFIDENCE, Decision, StoryAgent
+from rasa_rl_policies.stories.turns import LISTEN
+
+_MOVES = (ActionExecuted, ActionExecutionRejected, UserUttered, UserUtteranceReverted)
+
+
+class StoryPredictor:
+    def __init__(self, agent: StoryAgent, options: EitherModeOptions) -> None:
+        self.agent, self._options = agent, options
+        self._reader: EventReader | None = None
+
+    def decide(self, tracker: DialogueStateTracker, domain: Domain) -> Decision | None:
+        if tracker.active_loop_name and not tracker.is_active_loop_rejected:
+            return None  # RulePolicy runs the form
+        last = next((e for e in reversed(tracker.events) if isinstance(e, _MOVES)), None)
+        if isinstance(last, UserUtteranceReverted):
+            return _listen("the message was taken back")
+        if self._reader is None or self._reader.domain is not domain:
+            options = self._options
+            self._reader = EventReader(domain, options.doubtful_below, options.repair_nlu_fallback)
+        turns, facts = self._reader.read(tracker.applied_events())
+        if not turns:
+            return _listen("nothing has been said")
+        if len(turns[-1].steps) >= MAX_NUMBER_OF_PREDICTIONS - 1:
+            return _listen("one more action would trip Rasa's circuit breaker")
+        rejected = [last.action_name] if isinstance(last, ActionExecutionRejected) else []
+        return self.agent.decide(turns, facts, barred=rejected)
+
+
+def _listen(reason: str) -> Decision:
+    return Decision(LISTEN, MOST_CONFIDENCE, {"reason": reason})

@@ -1,0 +1,174 @@
+"""A Rasa policy in task mode."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from rasa.core.constants import RULE_POLICY_PRIORITY
+from rasa.core.policies.policy import Policy, PolicyPrediction
+from rasa.engine.graph import ExecutionContext
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.core.constants import ACTION_DEFAULT_FALLBACK_NAME, ACTION_LISTEN_NAME
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.core.training_data.structures import StoryGraph
+
+from rasa_rl_policies.components.inputs import (
+    as_rasa_errors,
+    configured_tasks,
+    inputs_fingerprint,
+    stored,
+)
+from rasa_rl_policies.components.listening import Claim
+from rasa_rl_policies.components.options import (
+    LearningOptions,
+    PolicyOptions,
+)
+from rasa_rl_policies.components.predictor import Predictor
+from rasa_rl_policies.components.task_stories import (
+    project_replies,
+    story_lessons,
+    warn_of_unlearned,
+)
+from rasa_rl_policies.dialogue.tasks import Task, TaskSet
+from rasa_rl_policies.multitask.layout import Layout
+from rasa_rl_policies.multitask.team import Network, Team
+from rasa_rl_policies.storage.team import load_team, save_team
+from rasa_rl_policies.training.jobs import Job
+from rasa_rl_policies.training.lessons import Lesson, demonstrations
+
+logger = logging.getLogger(__name__)
+
+_ADDED_BY_RASA = "finetuning_epoch_fraction"
+_LEFTOVER_CONFIDENCE = 0.5  # above Rasa's default fallback threshold
+_LAST_RESORT_CONFIDENCE = 0.01
+_BELOW_RULES = RULE_POLICY_PRIORITY - 0.5  # and above memorised stories
+
+
+class TaskPolicy(Policy):
+    """What the policies share. They differ only in the networks that they train."""
+
+    options_type: type[PolicyOptions]
+
+    def __init__(
+        self,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> None:
+        super().__init__(config, model_storage, resource, execution_context)
+        with as_rasa_errors():
+            keys = ["policies", type(self).__name__]
+            self._options = self.options_type.read(self._written(), "config.yml", keys)
+        self._predictor: Predictor | None = None
+
+    @classmethod
+    def get_default_config(cls) -> dict[str, Any]:
+        return cls.options_type.parse_obj({}).dict()
+
+    @classmethod
+    def fingerprint_addon(cls, config: dict[str, Any]) -> str | None:
+        return inputs_fingerprint(config.get("tasks"), cls.__name__)
+
+    @classmethod
+    def load(
+        cls,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+        **kwargs: Any,
+    ) -> TaskPolicy:
+        policy = cls(config, model_storage, resource, execution_context)
+        try:
+            policy._restore()
+        except ValueError as error:
+            if type(error) is not ValueError:
+                raise
+            logger.warning(f"The model holds no trained {cls.__name__}, which will stay silent.")
+        return policy
+
+    def train(self, story_graph: StoryGraph, domain: Domain, **kwargs: Any) -> Resource:
+        task_set = configured_tasks(self._options.tasks, type(self).__name__)
+        lessons = story_lessons(story_graph, domain, task_set)
+        team = Team(task_set, self._networks(task_set, lessons))
+        if getattr(self._options, "use_stories", False):
+            warn_of_unlearned(team, lessons)
+        with self._model_storage.write_to(self._resource) as folder:
+            replies = project_replies(story_graph, domain, task_set)
+            save_team(team, folder, policy=type(self).__name__, project_replies=replies)
+        return self._resource
+
+    def predict_action_probabilities(
+        self,
+        tracker: DialogueStateTracker,
+        domain: Domain,
+        rule_only_data: dict[str, Any] | None = None,
+        **kwargs: Any,
+    ) -> PolicyPrediction:
+        try:
+            prediction = self._predict(tracker, domain)
+        except Exception:  # raising would lose the user's whole turn
+            logger.exception(f"{type(self).__name__} could not handle this turn, and abstains.")
+            prediction = None
+        if prediction:
+            return prediction
+        if tracker.latest_action_name == ACTION_LISTEN_NAME:
+            # With no RulePolicy to fall back, the message would get no reply at all.
+            return self._bid(ACTION_DEFAULT_FALLBACK_NAME, _LAST_RESORT_CONFIDENCE, domain)
+        return self._prediction(self._default_predictions(domain))
+
+    def _written(self) -> dict[str, Any]:
+        return {key: value for key, value in self.config.items() if key != _ADDED_BY_RASA}
+
+    def _restore(self) -> None:
+        team, extras = stored(load_team, self._model_storage, self._resource)
+        self._predictor = Predictor(team, extras["project_replies"])
+
+    def _predict(self, tracker: DialogueStateTracker, domain: Domain) -> PolicyPrediction | None:
+        bid = self._predictor.next_action(tracker) if self._predictor else None
+        if not bid:
+            return None
+        return self._bid(
+            bid.action,
+            _LEFTOVER_CONFIDENCE if bid.claim == Claim.LEFTOVER else 1.0,
+            domain,
+            outranks_rules=bid.claim == Claim.ANSWER,
+            optional_events=list(bid.events),
+            hide_rule_turn=True,  # the project's TED never saw these turns in its stories
+            action_metadata=bid.metadata,
+        )
+
+    def _bid(
+        self,
+        action: str,
+        confidence: float,
+        domain: Domain,
+        outranks_rules: bool = False,
+        **details: Any,
+    ) -> PolicyPrediction:
+        probabilities = self._default_predictions(domain)
+        probabilities[domain.index_for_action(action)] = confidence
+        priority = self.priority if outranks_rules else min(self.priority, _BELOW_RULES)
+        return PolicyPrediction(probabilities, type(self).__name__, priority, **details)
+
+    def _networks(self, task_set: TaskSet, lessons: Sequence[Lesson]) -> Sequence[Network]:
+        return []
+
+    def _job(self, tasks: Sequence[Task], lessons: Sequence[Lesson]) -> Job:
+        options = self._options
+        assert isinstance(options, LearningOptions)
+        shown = demonstrations(tasks, lessons) if options.use_stories else None
+        # When fine-tuning, a network carries on from the base model's if its tasks still fit it.
+        layout, names = Layout(tasks), tuple(task.name for task in tasks)
+        fitting = (
+            network.weights
+            for network in (self._predictor.team.networks if self._predictor else ())
+            if (network.tasks, len(network.weights[0]), len(network.weights[-1]))
+            == (names, layout.feature_count, layout.action_count + 1)
+        )
+        return Job(tasks, options.for_agent(), options.random_seed, shown, next(fitting, None))

@@ -1,0 +1,1 @@
+"""Story mode: what a project's stories say, and where a conversation stands in them."""
