@@ -82,6 +82,13 @@ def _held_out(bots: Sequence[Path], work: Path) -> None:
     for unit in "actions", "stories":
         rows.append([f"all {unit}", *(_rate(t[f"right_{unit}"], t[unit]) for t in pooled.values())])
     _show("Right actions of held-out stories, three splits", rows, "Bot", *SYSTEMS)
+    rows = [
+        [system, band, f"{t[f'{band}_said'] / t[band]:.1%}", _rate(t[f"{band}_right"], t[band])]
+        for system, t in pooled.items()
+        for band in ("sure", "unsure")
+        if t[band]
+    ]
+    _show("Those that the learned policy won", rows, "Policy", "Band", "Confidence", "Right")
 
 
 def _deviations(bots: Sequence[Path], work: Path) -> None:

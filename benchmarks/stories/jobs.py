@@ -11,12 +11,14 @@ import resource
 import statistics
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import rasa_rl_policies
 from rasa_rl_policies.cli.quiet import quiet_rasa
 
+SURE = 0.9
 _MODEL = "model.tar.gz"
 _STORIES_TIMED = 30
 _STARTED = time.perf_counter()
@@ -52,7 +54,7 @@ def train(augmentation: str | None = None) -> dict[str, Any]:
     }
 
 
-def score(stories: str) -> dict[str, int]:
+def score(stories: str) -> dict[str, float]:
     """Right actions and stories, as `rasa test core` counts them."""
     from rasa.core.agent import Agent
     from rasa.core.test import _collect_story_predictions, _create_data_generator
@@ -60,7 +62,14 @@ def score(stories: str) -> dict[str, int]:
     agent = Agent.load(_MODEL)
     trackers = _create_data_generator(stories, agent).generate_story_trackers()
     found = asyncio.run(_collect_story_predictions(trackers, agent))[0]
+    learned = [step for step in found.action_list if step["policy"] in ("TEDPolicy", "DQNPolicy")]
+    bands: Counter[str] = Counter()
+    for step in learned:
+        band = "sure" if step["confidence"] >= SURE else "unsure"
+        right = step["action"] == step["predicted"]
+        bands.update({band: 1, f"{band}_right": int(right), f"{band}_said": step["confidence"]})
     return {
+        **bands,
         "right_actions": sum(step["action"] == step["predicted"] for step in found.action_list),
         "actions": len(found.action_list),
         "right_stories": len(found.successful_stories),

@@ -17,7 +17,7 @@ from rasa_rl_policies.stories.threads import Exchange, Link, place
 from rasa_rl_policies.stories.turns import LISTEN, Facts, Turn, active_form
 from rasa_rl_policies.stories.view import cues, narrowed, open_moves
 
-_TEMPERATURE = 0.2
+_TEMPERATURE = 0.35  # the best fit to held-out stories of public bots
 MOST_CONFIDENCE = 0.99  # rules and memorised stories score 1
 _GUESS_CONFIDENCE = 0.5  # above Rasa's default fallback threshold
 # After how many different questions must the stories give a reply, for it to be a 50% bet after
