@@ -28,4 +28,5 @@ policies:
   - name: RulePolicy
   - name: rasa_rl_policies.DCDAPolicy
     agent: dqn
+    slot_sharing: true
     random_seed: 0

@@ -5,6 +5,7 @@ from pathlib import Path
 EXPERIMENTS = {
     "example": "train the example's policies with three seeds, and score them on fresh users",
     "handcrafted": "tune the handcrafted policy's thresholds on development users",
+    "noise": "score the example under misunderstanding, with DRQN and with shared slots",
     "stories": "compare story mode with TED on public bots",
 }
 

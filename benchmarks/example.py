@@ -23,6 +23,7 @@ from rasa_rl_policies.storage.team import load_team_from_model
 SEEDS = (101, 102, 103)  # nothing was tuned on these
 DIALOGUES = 2000
 UNAIDED = {"warm_up_dialogues": 0, "use_stories": False}
+DCDA: dict[str, Any] = {"name": "rasa_rl_policies.DCDAPolicy", "slot_sharing": True}
 SYSTEMS: dict[str, dict[str, Any]] = {
     "DCDA": {"name": "rasa_rl_policies.DCDAPolicy"},
     "Centralised DQN": {"name": "rasa_rl_policies.DQNPolicy"},
@@ -34,7 +35,7 @@ def run(options: Namespace) -> None:
     for seed in SEEDS:
         rows, notes = {}, []
         for system, policy in SYSTEMS.items():
-            team, seconds = _train(policy | {"random_seed": seed})
+            team, seconds = train(policy | {"random_seed": seed})
             rows[system] = report = evaluate(team, DIALOGUES, seed)
             notes.append(
                 f"{system}: {turn_difference(report)} turns against handcrafted; "
@@ -51,7 +52,7 @@ def run(options: Namespace) -> None:
     print(f"The simulator plays {rate:,.0f} dialogues per CPU second with the handcrafted policy.")
 
 
-def _train(policy: dict[str, Any]) -> tuple[Team, float]:
+def train(policy: dict[str, Any]) -> tuple[Team, float]:
     with TemporaryDirectory() as folder:
         config = Path(folder) / "config.yml"
         settings = read_yaml(ROOT / "config.yml") | {"policies": [{"name": "RulePolicy"}, policy]}

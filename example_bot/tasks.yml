@@ -173,3 +173,13 @@ tasks:
       - someone stole my bag
       - I've been robbed
       - I want to report a crime
+
+# With `slot_sharing: true`, a value given for one of a group is proposed for the others.
+sharing:
+  share:
+    - [restaurant_people, hotel_people, train_people]
+    - [restaurant_day, hotel_day]
+    - [restaurant_area, hotel_area]
+    - [restaurant_area, attraction_area]
+    - [restaurant_pricerange, hotel_pricerange]
+    - [restaurant_time, taxi_arrive_by]

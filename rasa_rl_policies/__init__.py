@@ -9,6 +9,8 @@ __version__ = "0.1.0"
 _COMPONENT_MODULES = {
     "DCDAPolicy": "policies",
     "DQNPolicy": "policies",
+    "DRQNPolicy": "policies",
+    "SlotSharingPolicy": "sharing_policy",
     "HandcraftedPolicy": "policies",
     "TaskEntityExtractor": "nlu",
     "TaskFeaturizer": "nlu",

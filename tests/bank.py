@@ -67,7 +67,7 @@ def written(kind, lines):
     )
 
 
-def bank(folder, others=("RulePolicy",), stories=STORIES, **options):
+def bank(folder, others=("RulePolicy",), stories=STORIES, policy="DQNPolicy", **options):
     project = Project(folder)
     words = {word for word in (STORIES + stories + RULES).split() if word.startswith("utter_")}
     responses = {
@@ -77,7 +77,7 @@ def bank(folder, others=("RulePolicy",), stories=STORIES, **options):
     project.write("data/stories.yml", written("story", stories))
     project.write("data/rules.yml", written("rule", RULES))
     policies = [entry if isinstance(entry, dict) else {"name": entry} for entry in others]
-    policies.append({"name": "rasa_rl_policies.DQNPolicy", **options})
+    policies.append({"name": f"rasa_rl_policies.{policy}", **options})
     config = {"recipe": "default.v1", "assistant_id": "test", "language": "en", "pipeline": []}
     project.write("config.yml", json.dumps(config | {"policies": policies}))
     return project

@@ -7,6 +7,12 @@ from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, softmax_c
 from rasa_rl_policies.agents.network import best_allowed, q_values
 from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.agents.q_learning import double_q_target, margin_loss
+from rasa_rl_policies.agents.recurrent import (
+    MEMORY_WIDTH,
+    initial_recurrent_weights,
+    recurrent_step,
+)
+from rasa_rl_policies.agents.recurrent_learning import unrolled
 from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Network, Team
@@ -110,3 +116,49 @@ def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
     replay.flush()
     add(8)
     assert held() == {8}
+
+
+class Recall:
+    """The first state says which action pays, two steps later."""
+
+    feature_count = action_count = 3
+    epoch = Epoch(dialogues=300, updates=100, demonstrations=32)
+
+    def reset(self, size, rng):
+        self.cue, self.step_count = rng.integers(2, size=size), 0
+        return self.observe(self.cue)
+
+    def step(self, actions):
+        self.step_count += 1
+        self.right = actions == self.cue
+        states = np.full(len(actions) * (self.step_count < 3), 2)
+        return self.right * (self.step_count == 3), self.observe(states)
+
+    def observe(self, states):
+        return Observation(np.arange(len(states)), STATES[states], ALLOWED[states])
+
+    def teacher_actions(self):
+        return np.zeros(len(self.cue), dtype=int)
+
+    def success_rate(self):
+        return self.right.mean()
+
+
+@pytest.mark.parametrize(("recurrent", "success"), [(True, 1.0), (False, 0.5)])
+def test_only_the_recurrent_agent_remembers(recurrent, success):
+    rates, options = [], DQNOptions(epochs=10, temperature_end=0.05)
+    train_dqn(Recall(), options, np.random.default_rng(0), report=rates.append, recurrent=recurrent)
+    assert rates[-1] == pytest.approx(success, abs=0.1)
+
+
+def test_the_lstm_steps_alike_in_numpy_and_tensorflow():
+    rng = np.random.default_rng(0)
+    weights = initial_recurrent_weights(5, [8, 8], 3, rng)
+    features = rng.normal(size=(4, 2, 5)).astype(np.float32)
+    memory, stepped = np.zeros((2, MEMORY_WIDTH), dtype=np.float32), []
+    for step in features:
+        q, memory = recurrent_step(weights, step, memory)
+        stepped.append(q)
+    assert unrolled(weights, features)[0].numpy() == pytest.approx(
+        np.concatenate(stepped), abs=1e-5
+    )

@@ -1,17 +1,18 @@
 """Simulated dialogues get the same actions from the trained model inside real Rasa."""
 
-import json
+import asyncio
 
 import numpy as np
+import pytest
 
 from rasa_rl_policies.dialogue.acts import Signal
 from rasa_rl_policies.dialogue.values import ANY, UNSET, Kind
 from rasa_rl_policies.language.replies import reply_actions
 from rasa_rl_policies.multitask.controller import NO_TASK
-from rasa_rl_policies.simulation.dialogues import Dialogues
+from rasa_rl_policies.simulation.dialogues import Dialogues, World
+from rasa_rl_policies.simulation.errors import SLOT_ERRORS
 from rasa_rl_policies.storage.team import load_team_from_model
 
-DIALOGUES = 120
 INTENTS = {
     Signal.NONE: "inform",
     Signal.AFFIRM: "affirm",
@@ -21,53 +22,96 @@ INTENTS = {
 }
 
 
-def as_message(task, acts, switches, accepts_resume):
-    entities = {"named_column": [c.name for c, asked in zip(task.columns, acts.asks[0]) if asked]}
-    for field, code in zip(task.fields, acts.values[0]):
-        if np.isnan(code):
-            entities[field.name] = None
-        elif code == ANY:
-            entities[field.name] = "any"
-        elif code != UNSET:
-            entities[field.name] = (
-                f"place {code}" if field.kind is Kind.TEXT else field.format(code)
-            )
+def as_parsed(task, acts, switches, accepts_resume):
+    """What an NLU with these hypotheses would hand to Rasa."""
+    asked = [column.name for column, asks in zip(task.columns, acts.asks[0]) if asks]
+    entities = [{"entity": "named_column", "value": name} for name in asked]
+    for place, field in enumerate(task.fields):
+        confidence = float(acts.confidence[0, place])
+        for code, score in (acts.values[0, place], confidence), (acts.rivals[0, place], 0.0):
+            if code != UNSET:
+                span = {"start": 2 * place + 1, "end": 2 * place + 2, "confidence_entity": score}
+                entities.append({"entity": field.name, "value": as_text(field, code), **span})
     if acts.signal[0] == Signal.START:
-        return "/affirm" if accepts_resume else f"/{task.intent}"
-    if switches:
-        entities["named_task"] = task.name
-    asks_only = acts.signal[0] == Signal.NONE and acts.asks.any()
-    return f"/{'request' if asks_only else INTENTS[acts.signal[0]]}{json.dumps(entities)}"
+        intent = "affirm" if accepts_resume else task.intent
+    else:
+        entities += [{"entity": "named_task", "value": task.name}] * int(switches)
+        intent = "request" if asked and acts.signal[0] == Signal.NONE else INTENTS[acts.signal[0]]
+    ranking = [{"name": intent, "confidence": 1.0}]
+    return {"text": "/", "intent": ranking[0], "intent_ranking": ranking, "entities": entities}
 
 
-def test_rasa_and_the_simulator_agree(example, guide):
-    team, _ = load_team_from_model(example.model)
+def as_text(field, code):
+    if not np.isfinite(code):
+        return "any" if code == ANY else None
+    return f"place {code}" if field.kind is Kind.TEXT else field.format(code)
+
+
+def acts_seen_in_both(model, bot, size, world, monkeypatch):
+    from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
+
+    from rasa_rl_policies.simulation import dialogues as simulator
+
+    def sure_of_intents(*arguments):
+        heard, strays = mishear(*arguments)
+        heard.sureness[:] = 1
+        return heard, strays
+
+    mishear = simulator.mishear
+    monkeypatch.setattr(simulator, "mishear", sure_of_intents)
+    team, _ = load_team_from_model(model)
     tasks = team.task_set.tasks
-    dialogues = Dialogues(tasks, DIALOGUES, np.random.default_rng(5))
-    chats = [guide.chat() for _ in range(DIALOGUES)]
-    active, resume = np.full(DIALOGUES, NO_TASK), np.full(DIALOGUES, NO_TASK)
+    dialogues = Dialogues(tasks, size, np.random.default_rng(5), world, team.habits)
+    chats = [bot.chat() for _ in range(size)]
+    active, resume = np.full(size, NO_TASK), np.full(size, NO_TASK)
     seen = set()
     while prompts := dialogues.prompts:
-        replies = dialogues.reply([team.decide(p.task, p.belief) for p in prompts])
+        replies = dialogues.reply(dialogues.plans_of(team.decide))
         for prompt, reply in zip(prompts, replies):
             task = tasks[prompt.task]
             for place, dialogue in enumerate(prompt.dialogues):
-                one, chat = np.array([place]), chats[dialogue]
-                switches = active[dialogue] != prompt.task
-                chat.say(
-                    as_message(task, prompt.acts[one], switches, resume[dialogue] == prompt.task)
+                one, chat, channel = np.array([place]), chats[dialogue], CollectingOutputChannel()
+                switches, resumes = active[dialogue] != prompt.task, resume[dialogue] == prompt.task
+                parsed = as_parsed(task, prompt.acts[one], switches, resumes)
+                asyncio.run(
+                    bot.agent.handle_message(UserMessage("/", channel, chat.sender, parsed))
                 )
+                chat.note_reply()
+                text = " ".join(message["text"] for message in channel.messages)
                 active[dialogue] = prompt.task
                 resume[dialogue] = dialogues.controller.resume[dialogue]
                 offered_back = None if resume[dialogue] == NO_TASK else tasks[resume[dialogue]]
                 assert chat.actions == reply_actions(
                     task, prompt.belief[one], reply[one], offered_back
-                )
+                ), parsed
+                assert "None" not in text
                 if reply.offer[place]:
-                    name = task.cells[task.spec.key][reply.row[place]]
-                    assert name in chat.reply
+                    assert task.cells[task.spec.key][reply.row[place]] in text
                 for column in np.flatnonzero(reply.answered[place]):
                     if task.columns[column].name in task.spec.answer:
-                        assert task.cells[task.columns[column].name][reply.row[place]] in chat.reply
+                        assert task.cells[task.columns[column].name][reply.row[place]] in text
                 seen.update(action.split("_", 2)[2] for action in chat.actions)
-    assert {"offer", "answer", "no_match", "no_other", "ask_change", "booked", "resume"} <= seen
+    return seen
+
+
+def test_rasa_and_the_simulator_agree(example, guide, monkeypatch):
+    seen = acts_seen_in_both(example.model, guide, 120, World(), monkeypatch)
+    assert {"offer", "answer", "no_match", "no_other", "ask_change", "booked"} <= seen
+    assert {"resume", "carried"} <= seen
+
+
+def test_they_agree_on_doubtful_values(example, guide, monkeypatch):
+    world = World(0.3, SLOT_ERRORS._replace(slot=0, dropped=0))
+    assert {"echo", "check", "choose"} & acts_seen_in_both(
+        example.model, guide, 60, world, monkeypatch
+    )
+
+
+@pytest.mark.parametrize(
+    ("policy", "options"), [("DRQNPolicy", {}), ("DCDAPolicy", {"agent": "drqn"})]
+)
+def test_a_recurrent_agent_keeps_its_memory_in_the_tracker(shop, monkeypatch, policy, options):
+    shop.configure(policy, epochs=3, **options)
+    bot = shop.bot()
+    assert load_team_from_model(shop.model)[0].networks[0].recurrent
+    assert "booked" in acts_seen_in_both(shop.model, bot, 30, World(), monkeypatch)

@@ -4,8 +4,10 @@ import pytest
 from rasa_rl_policies.agents.exploration import uniform_choice
 from rasa_rl_policies.agents.handcrafted import Thresholds, handcrafted_plans
 from rasa_rl_policies.dialogue.acts import Move, Signal
-from rasa_rl_policies.dialogue.belief import Belief, hear, say
+from rasa_rl_policies.dialogue.belief import Belief
+from rasa_rl_policies.dialogue.hearing import hear
 from rasa_rl_policies.dialogue.masks import MAX_STALLS, allowed_plans
+from rasa_rl_policies.dialogue.saying import say
 from rasa_rl_policies.dialogue.values import TAKEN_BACK
 from rasa_rl_policies.evaluation.scores import random_decider, simulate, wilson_interval
 from rasa_rl_policies.multitask import controller
@@ -28,7 +30,7 @@ def test_final_wishes_have_a_match_and_some_first_choices_have_none(town):
 
 
 def test_the_handcrafted_policy_serves_each_task_and_the_masks_alone_do_not(task):
-    def handcrafted(_, belief):
+    def handcrafted(_, belief, memory):
         return handcrafted_plans(task, belief)
 
     assert simulate([task], handcrafted, 1000, 0).success.mean() > 0.99
@@ -36,7 +38,7 @@ def test_the_handcrafted_policy_serves_each_task_and_the_masks_alone_do_not(task
 
 
 def test_two_policies_meet_the_same_users(town):
-    def curious(task, belief):
+    def curious(task, belief, memory):
         return handcrafted_plans(town.tasks[task], belief, Thresholds(ask_above=0.69))
 
     usual = simulate(town.tasks, Team(town).decide, 500, 3)
@@ -67,7 +69,7 @@ def test_the_judge_notices_a_faulty_bot(town, monkeypatch, fault):
         return reply
 
     monkeypatch.setattr(controller, "say", faulty_say)
-    outcomes = simulate([task], lambda _, belief: handcrafted_plans(task, belief), 500, 0)
+    outcomes = simulate([task], lambda _, belief, memory: handcrafted_plans(task, belief), 500, 0)
     assert outcomes.success.mean() < 0.6
 
 

@@ -12,11 +12,15 @@ INTENTS = "greet thank hours transfer open_account savings current affirm deny b
 
 @pytest.fixture(
     scope="module",
-    params=[("RulePolicy",), ("AugmentedMemoizationPolicy", "RulePolicy")],
-    ids=["alone", "beside memoization"],
+    params=[
+        {},
+        {"others": ("AugmentedMemoizationPolicy", "RulePolicy")},
+        {"policy": "DRQNPolicy"},
+    ],
+    ids=["alone", "beside memoization", "recurrent"],
 )
 def teller(request, tmp_path_factory):
-    return RankedBot(bank(tmp_path_factory.mktemp("bank"), request.param).train())
+    return RankedBot(bank(tmp_path_factory.mktemp("bank"), **request.param).train())
 
 
 @pytest.mark.parametrize(
@@ -96,7 +100,7 @@ def test_what_the_stories_do_not_cover_falls_back(teller, messages):
 def test_says_why_an_action_won(teller, caplog):
     with caplog.at_level(logging.DEBUG, "rasa_rl_policies"):
         chosen = teller.chat("open_account", "rates", "hours=.5 savings=.4").first_prediction
-    assert chosen.policy == "DQNPolicy"
+    assert chosen.policy in ("DQNPolicy", "DRQNPolicy")
     assert chosen.metadata["why"] == {
         "reason": "the message carries on from before an interruption",
         "intent": "savings",

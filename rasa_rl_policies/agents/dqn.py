@@ -1,4 +1,4 @@
-"""DQN-DM (Nishimoto, 2023): warm up on a teacher, then practise and replay in epochs."""
+"""DQN-DM and DRPO-DM (Nishimoto, 2023): warm up on a teacher, then practise and replay."""
 
 from __future__ import annotations
 
@@ -12,8 +12,15 @@ from rasa_rl_policies.agents.environment import Demonstrations, Environment, Obs
 from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, falling, softmax_choice
 from rasa_rl_policies.agents.network import Weights, initial_weights, q_values
 from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.recurrent import (
+    MEMORY_WIDTH,
+    STRETCH,
+    initial_recurrent_weights,
+    recurrent_step,
+)
 from rasa_rl_policies.agents.replay import Replay
 
+_USUAL_STEPS = 6  # of a stretch, that lie within a dialogue
 _COOLING_SHARE = 0.6  # of the epochs; exploration stays at its lowest after that
 _FINAL_LEARNING_RATE = 0.02  # of the first
 _FIRST_FLUSH_SUCCESS = 0.3  # Li, Chen and Li (2017)
@@ -26,15 +33,16 @@ def train_dqn(
     demonstrations: Demonstrations | None = None,
     start: Weights | None = None,
     report: Callable[[float], None] = lambda success: None,
+    recurrent: bool = False,
 ) -> Weights:
     """`report` gets each epoch's success rate, exploration included."""
-    from rasa_rl_policies.agents.q_learning import QLearner  # TensorFlow takes seconds to load
+    # TensorFlow takes seconds to load.
+    from rasa_rl_policies.agents.q_learning import QLearner
+    from rasa_rl_policies.agents.recurrent_learning import RecurrentQLearner
 
     size = environment.epoch
-    weights = start or initial_weights(
-        environment.feature_count, options.hidden_layers, environment.action_count, rng
-    )
-    learner = QLearner(weights, options)
+    weights = start or fresh_weights(environment, options, rng, recurrent)
+    learner = (RecurrentQLearner if recurrent else QLearner)(weights, options)
     replay = Replay(options.replay_size)
     if options.warm_up_dialogues:
         teacher = play(
@@ -44,10 +52,12 @@ def train_dqn(
         replay.protect()
 
     block = min(options.target_update_interval, size.updates)
+    stretches = math.ceil(options.batch_size / _USUAL_STEPS)
     best_success = _FIRST_FLUSH_SUCCESS
     for epoch in range(options.epochs):
         progress = epoch / options.epochs
-        explore = partial(_explore, learner.weights, options, progress / _COOLING_SHARE, rng)
+        values = _valuer(learner.weights, size.dialogues, recurrent)
+        explore = partial(_explore, values, options, progress / _COOLING_SHARE, rng)
         practice = play(environment, explore, size.dialogues, rng)
         success = environment.success_rate()
         if options.flush_replay and success > best_success:
@@ -57,21 +67,45 @@ def train_dqn(
 
         learning_rate = options.learning_rate * falling(1, _FINAL_LEARNING_RATE, progress)
         for _ in range(math.ceil(size.updates / block)):
-            batches = replay.sample((block, options.batch_size), rng)
+            batches = (
+                replay.sample_stretches(block, stretches, STRETCH, rng)
+                if recurrent
+                else replay.sample((block, options.batch_size), rng)
+            )
             shown = _sample(demonstrations, (block, size.demonstrations), rng)
             learner.learn(batches, shown, learning_rate)
         report(success)
     return learner.weights
 
 
+def fresh_weights(
+    environment: Environment, options: DQNOptions, rng: np.random.Generator, recurrent: bool
+) -> Weights:
+    initial = initial_recurrent_weights if recurrent else initial_weights
+    return initial(environment.feature_count, options.hidden_layers, environment.action_count, rng)
+
+
+def _valuer(weights: Weights, size: int, recurrent: bool) -> Callable[[Observation], np.ndarray]:
+    """The Q-values of each step of one batch of dialogues."""
+    if not recurrent:
+        return lambda seen: q_values(weights, seen.features)
+    memory = np.zeros((size, MEMORY_WIDTH), dtype=np.float32)
+
+    def values(seen: Observation) -> np.ndarray:
+        q, memory[seen.dialogues] = recurrent_step(weights, seen.features, memory[seen.dialogues])
+        return q
+
+    return values
+
+
 def _explore(
-    weights: Weights,
+    values: Callable[[Observation], np.ndarray],
     options: DQNOptions,
     progress: float,
     rng: np.random.Generator,
     seen: Observation,
 ) -> np.ndarray:
-    q = q_values(weights, seen.features)
+    q = values(seen)
     if options.exploration == "softmax":
         temperature = falling(options.temperature_start, options.temperature_end, progress)
         return softmax_choice(q, seen.allowed, temperature, rng)

@@ -12,7 +12,7 @@ class Observation(NamedTuple):
     """The dialogues still running. It is empty once all have ended."""
 
     dialogues: np.ndarray  # (n,) positions in the batch
-    features: np.ndarray  # (n, features), or the places of those that hold: see `q_values`
+    features: np.ndarray  # (n, features), or the places of those that hold: see `first_layer`
     allowed: np.ndarray  # (n, actions)
 
 
@@ -63,8 +63,8 @@ def play(
     size: int,
     rng: np.random.Generator,
 ) -> Transitions:
-    """Play `size` dialogues to their end."""
-    steps = []
+    """Play `size` dialogues to their end. Each one's transitions come out together, in order."""
+    steps, dialogues = [], []
     now = environment.reset(size, rng)
     while len(now.dialogues):
         action = act(now)
@@ -86,5 +86,7 @@ def play(
                 next_allowed,
             )
         )
+        dialogues.append(now.dialogues)
         now = after
-    return Transitions(*map(np.concatenate, zip(*steps)))
+    order = np.concatenate(dialogues).argsort(kind="stable")
+    return Transitions(*(np.concatenate(parts)[order] for parts in zip(*steps)))

@@ -7,17 +7,24 @@ from typing import NamedTuple
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Signal
-from rasa_rl_policies.dialogue.belief import Belief, Booking, open_fields
+from rasa_rl_policies.dialogue.batch import among
+from rasa_rl_policies.dialogue.belief import Belief, Booking, has_subject, open_fields
 from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.trust import has_rival, unstated_doubts
 
 
 class Thresholds(NamedTuple):
-    """The defaults earn the most reward in `python -m benchmarks handcrafted`."""
+    """From `python -m benchmarks handcrafted`: the first three at no error, the rest at 30%."""
 
     ask_above: float = 0.7  # the share of matches that differ from the best row in one column
     ask_above_after_refusal: float = 0.5
     unshown_weight: float = 0.5  # of that share, for a column that an offer does not mention
+    # Confidences below which a value is checked, is said back in passing, and a yes is not enough.
+    check_below: float = 0.0
+    choose_below: float = 0.3
+    echo_below: float = 0.85
+    read_again_below: float = 0.0
 
 
 TUNED = Thresholds()
@@ -50,10 +57,20 @@ def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED
     move[reopened], offer[reopened] = Move.REQUEST, False
     field[reopened] = belief.taken_back.argmax(axis=1)[reopened]
 
+    trust = belief.trust.min(axis=1)
+    choose = (trust < thresholds.choose_below) & has_rival(belief) & ~reopened
+    check = choose | ((trust < thresholds.check_below) & ~reopened)
+    check &= ~among(move, Move.READ_BACK, Move.BOOKED, Move.NO_MATCH)  # which show the values
+    move[check] = np.where(choose, Move.CHOOSE, Move.CHECK)[check]
+    field[check], offer[check] = NO_FIELD, False
+    unsure_yes = (belief.sureness < thresholds.read_again_below) & (belief.yeses == 1)
+    move[(move == Move.BOOKED) & unsure_yes] = Move.READ_BACK
+    echo = (unstated_doubts(belief) & (belief.trust < thresholds.echo_below)).any(axis=1)
+
     # The closest open plan: the same move matters most, and an offer is the best stand-in.
     same_move = (task.plan_moves == move[:, None]) & (task.plan_fields == field[:, None])
     same_offer = task.plan_offers == (offer | (~belief.offered & ~nothing))[:, None]
-    score = 1 + 2 * same_move + same_offer
+    score = 1 + 4 * same_move + 2 * same_offer + (task.plan_echoes == (echo[:, None] & same_move))
     return (score * allowed_plans(task, belief)).argmax(axis=1)
 
 
@@ -74,7 +91,8 @@ def _booking_move(
     field[last_detail] = task.detail_part.start + missing.argmax(axis=1)[last_detail]
     move[wanted & (count == 0)] = Move.READ_BACK
     if task.spec.confirm == "none":
-        move[wanted & (count == 0) & (belief.offered | (task.table is None))] = Move.BOOKED
+        unseen = (belief.carried & ~belief.stated)[:, task.detail_part].any(axis=1)
+        move[wanted & (count == 0) & has_subject(task, belief) & ~unseen] = Move.BOOKED
     move[belief.booking == Booking.DISPUTED] = Move.ASK_CHANGE
     move[belief.booking == Booking.CONFIRMED] = Move.BOOKED
     return move, field

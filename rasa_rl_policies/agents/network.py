@@ -34,15 +34,16 @@ def initial_weights(
     return [array.astype(np.float32) for array in weights]
 
 
-def q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
-    """(n, features) to (n, actions).
-
-    Where few of many features hold, a row may list their places as int32, padded with zeros.
-    """
+def first_layer(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
+    """Where few of many features hold, a row may list their places as int32, padded with zeros."""
     if features.dtype == np.int32:
-        output = backend.sum_rows(weights[0], features) + weights[1]
-    else:
-        output = features @ weights[0] + weights[1]
+        return backend.sum_rows(weights[0], features) + weights[1]
+    return features @ weights[0] + weights[1]
+
+
+def q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
+    """(n, features) to (n, actions)."""
+    output = first_layer(weights, features, backend)
     for matrix, bias in zip(weights[2::2], weights[3::2]):
         output = backend.relu(output) @ matrix + bias
     return output[:, :1] + output[:, 1:]

@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rasa_rl_policies.agents.environment import Transitions
+
+
+class Stretches(NamedTuple):
+    """Runs of steps from dialogues. Each part is (steps, n, ...)."""
+
+    features: np.ndarray
+    action: np.ndarray
+    reward: np.ndarray
+    ended: np.ndarray
+    next_allowed: np.ndarray
+    counts: np.ndarray  # false past the dialogue's end
 
 
 class Replay:
@@ -15,6 +28,7 @@ class Replay:
         self._store: Transitions | None = None
         self._protected = 0
         self._added = 0  # since `protect`
+        self._ages = np.zeros(capacity, dtype=np.int32)  # each one's step in its dialogue
 
     def __len__(self) -> int:
         return min(self._protected + self._added, self._capacity)
@@ -29,6 +43,8 @@ class Replay:
         places = self._protected + (self._added + np.arange(count)) % ring
         for stored, part in zip(self._store, new):
             stored[places] = part
+        starts = np.where(np.roll(new.ended, 1), np.arange(count), 0)
+        self._ages[places] = np.arange(count) - np.maximum.accumulate(starts)
         self._added += count
 
     def protect(self) -> None:
@@ -44,3 +60,17 @@ class Replay:
         assert self._store is not None, "sampled before anything was added"
         places = rng.integers(len(self), size=shape)
         return Transitions(*(stored.take(places, axis=0) for stored in self._store))
+
+    def sample_stretches(
+        self, updates: int, count: int, length: int, rng: np.random.Generator
+    ) -> Stretches:
+        """Each has one step more, to value its last. Most start where their dialogue does."""
+        assert self._store is not None, "sampled before anything was added"
+        ages, store, steps = self._ages[: len(self)], self._store, np.arange(length + 1)[:, None]
+        first = rng.choice(np.flatnonzero(ages % length == 0), (updates, 1, count))
+        places = (first + steps) % len(self)
+        within = np.logical_and.accumulate(ages[places] == ages[first] + steps, axis=1)
+        counts = within & (store.ended[places] | np.roll(within, -1, axis=1))
+        parts = store.features, store.action, store.reward, store.ended, store.next_allowed
+        features, action, reward, ended, allowed = (part.take(places, axis=0) for part in parts)
+        return Stretches(features, action, reward, ended, allowed, counts)

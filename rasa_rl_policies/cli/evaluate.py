@@ -6,7 +6,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.evaluation.scores import evaluate
 from rasa_rl_policies.evaluation.tables import kind_table, score_table, turn_difference
 from rasa_rl_policies.storage.files import model_file, policy_files
@@ -21,10 +20,8 @@ def run(options: Namespace) -> dict[str, Any]:
     read = policy_files(model, MANIFEST)
     if read is None:
         return _story_report(model, options)
-    if options.error_rate:
-        raise mistake(model, (), "task mode's simulator has no error model. Use --error-rate 0.")
     team, extras = load_team(read, model)
-    scores = evaluate(team, options.dialogues or _TASK_DIALOGUES, options.seed)
+    scores = evaluate(team, options.dialogues or _TASK_DIALOGUES, options.seed, options.error_rate)
     return {"policy": extras["policy"], **scores}
 
 
@@ -49,6 +46,7 @@ def as_text(report: dict[str, Any]) -> str:
     return (
         f"{score_table({report['policy']: report, **controls})}\n\n"
         f"Turns against the handcrafted control, user by user: {turn_difference(report)}.\n"
-        f"{report['dialogues']:,} dialogues, seed {report['seed']}, 95% intervals. "
+        f"{report['dialogues']:,} dialogues, seed {report['seed']}, "
+        f"{report['error_rate']:.0%} of messages misheard, 95% intervals. "
         "A turn is a user's message and the bot's reply."
     )

@@ -41,12 +41,20 @@ def _parser() -> argparse.ArgumentParser:
         return command
 
     evaluate = add("evaluate", "score a model on simulated users")
-    evaluate.add_argument(
-        "model",
+    slots = add("slots", "list the slots that share values, and draw the evidence")
+    for command in evaluate, slots:
+        command.add_argument(
+            "model",
+            type=Path,
+            nargs="?",
+            default=Path("models"),
+            help="a trained model, or a folder for its newest (default: models)",
+        )
+    slots.add_argument(
+        "--out",
         type=Path,
-        nargs="?",
-        default=Path("models"),
-        help="a trained model, or a folder for its newest (default: models)",
+        default=Path("results/slots.png"),
+        help="the picture to write (default: results/slots.png)",
     )
     evaluate.add_argument(
         "--dialogues",
@@ -57,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         "--error-rate",
         type=_share,
         default=0.0,
-        help="story mode: the share of answers misheard in every conversation (default: 0)",
+        help="the share of messages that are misheard (default: 0)",
     )
     evaluate.add_argument(
         "--stories",

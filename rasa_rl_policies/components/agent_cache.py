@@ -45,7 +45,7 @@ def trained_networks(jobs: Sequence[Job], workers: int | None) -> list[Network]:
         by_age = sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime)
         for path in by_age[max(_MOST_NETWORKS_KEPT, len(jobs)) :]:
             path.unlink(missing_ok=True)
-    return [Network(job.names, weights[job]) for job in jobs]
+    return [Network(job.names, weights[job], job.recurrent) for job in jobs]
 
 
 def _read(path: Path) -> Weights:

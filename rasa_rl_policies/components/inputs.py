@@ -14,6 +14,8 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_rl_policies.dialogue.mistakes import InputError
+from rasa_rl_policies.dialogue.spec import SharingSpec
+from rasa_rl_policies.dialogue.table_files import read_text
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.storage.files import Reader
@@ -55,5 +57,12 @@ def inputs_fingerprint(path: str | None, component: str) -> str:
     """Rasa's cache sees neither the tasks' files nor the code beyond a component's own class."""
     if path is None:  # in story mode, and when Rasa has put a cached result in its place
         return code_fingerprint()
-    tasks = json.dumps(configured_tasks(path, component).as_dict())
+    task_set = configured_tasks(path, component)
+    tasks = json.dumps(task_set.as_dict()) + sharing_fingerprint(task_set.sharing)
     return hashlib.sha256((code_fingerprint() + tasks).encode()).hexdigest()
+
+
+def sharing_fingerprint(spec: SharingSpec) -> str:
+    with as_rasa_errors():
+        dialogues = read_text(Path(spec.dialogues)) if spec.dialogues else ""
+    return hashlib.sha256((spec.json() + dialogues).encode()).hexdigest()

@@ -6,20 +6,23 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
 from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME, INTENT_MESSAGE_PREFIX
 from rasa.shared.core.constants import DEFAULT_INTENTS
 from rasa.shared.core.events import UserUttered
 
 from rasa_rl_policies.components.state import ONLY, State
-from rasa_rl_policies.dialogue.acts import Move, Signal
+from rasa_rl_policies.dialogue.acts import Move, Signal, UserActs
 from rasa_rl_policies.dialogue.alternatives import alternatives
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language import keywords
+from rasa_rl_policies.language.glossary import title
 from rasa_rl_policies.language.mentions import VALUE, Mention, mentions_from_entities
 from rasa_rl_policies.language.message import LIKELY, SURE, TASK_ACT, UNCLEAR, Message
+from rasa_rl_policies.language.references import split_between, task_meant_by, with_same_resolved
 from rasa_rl_policies.language.routing import named_tasks, route
 from rasa_rl_policies.language.spotter import MAX_MESSAGE_LENGTH
 from rasa_rl_policies.language.tokens import tokenize
@@ -49,6 +52,7 @@ class Heard(NamedTuple):
     message: Message
     task: int = NO_TASK
     understood: Understood | None = None
+    also: tuple[int, UserActs] | None = None  # a second task that the message asks for
 
 
 def listen(state: State, event: UserUttered) -> Heard | None:
@@ -57,10 +61,22 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     if read is None:
         return None
     message, intended = read
+    message = with_same_resolved(message, state.recall)
     asked = {field.name for field in _asked(state)}
     named = named_tasks(state.task_set, message.mentions, intended, state.active, asked)
     if _wants_free_text(state) and _could_be_free_text(message, named):
         named, intended = [state.active], NO_TASK
+
+    if asked and len(message.words) == 1:  # an answer, whatever else it could be
+        mentions = [
+            m for m in message.mentions if m.readings_for(state.active_name) or not m.readings
+        ]
+        message = replace(message, mentions=mentions)
+        named, intended = [task for task in named if task == state.active], NO_TASK
+
+    parts = split_between(message, [state.task_set.tasks[task].name for task in named])
+    if parts and message.act not in ("cancel", "request"):
+        return _two_tasks(state, parts)
 
     names_a_task = bool(named) or intended != NO_TASK
     if state.resume != NO_TASK and not names_a_task:
@@ -82,6 +98,22 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     return Heard(topic, claim, message, task, understood)
 
 
+def _two_tasks(state: State, parts: list[tuple[str, Message]]) -> Heard:
+    """The first is served now, and the second waits with its values."""
+    (first, message), (second, rest) = ((state.task_set.index[name], part) for name, part in parts)
+    topic, understood = _read_for_task(state, first, message, is_named=True)
+    _, later = _read_for_task(state, second, replace(rest, act=TASK_ACT), is_named=True)
+    if topic != Topic.TURN:  # nothing is left to do for the first
+        return Heard(
+            Topic.TURN if later else topic, Claim.OURS, rest, second if later else first, later
+        )
+    assert understood
+    if later is None:
+        return Heard(topic, Claim.OURS, message, first, understood)
+    understood.comes_next = title(state.task_set.tasks[second])
+    return Heard(topic, Claim.OURS, message, first, understood, (second, later.acts))
+
+
 def _read_for_task(
     state: State, index: int, message: Message, is_named: bool
 ) -> tuple[Topic, Understood | None]:
@@ -93,6 +125,7 @@ def _read_for_task(
         belief.move[0] = Move.WAIT
     understood = understand(task, belief, message, state.codebook)
     acts = understood.acts
+    _name_places(state, task, message, acts)
 
     picked = [place for place, words in enumerate(keywords.ORDINALS) if message.has(words)]
     agrees = picked or message.says_yes or message.act in ("book", "dont_care")
@@ -117,6 +150,18 @@ def _read_for_task(
         if answers_notice or message.act == UNCLEAR:
             return Topic.NO_TASK, None
     return Topic.TURN, understood
+
+
+def _name_places(state: State, task: Task, message: Message, acts: UserActs) -> None:
+    """A taxi "from the hotel" starts at the hotel that was offered."""
+    for place, field in enumerate(task.fields):
+        if field.kind is Kind.TEXT and np.isfinite(acts.values[0, place]):
+            meant = task_meant_by(
+                state.codebook.decode(field, acts.values[0, place]) or "", message
+            )
+            name = state.offered_name(meant) if meant else None
+            if name:
+                acts.values[0, place] = state.codebook.encode(field, name)
 
 
 def _asked(state: State) -> list[Column]:
@@ -154,7 +199,11 @@ def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | Non
     text = "" if text.startswith(INTENT_MESSAGE_PREFIX) else text
     confidence = event.intent.get("confidence") or 0.0
     mentions = mentions_from_entities(event.entities, task_set)
-    message = Message(text, UNCLEAR, confidence, mentions)
+    ranking = event.parse_data.get("intent_ranking") or ()
+    runner_up = max(
+        (entry["confidence"] for entry in ranking if entry["name"] != intent), default=0
+    )
+    message = Message(text, UNCLEAR, confidence, mentions, runner_up)
 
     for index, task in enumerate(task_set.tasks):
         if intent == task.intent and keywords.CANCELS.match(" ".join(message.words)):
@@ -179,11 +228,10 @@ def _is_mainly_an_answer(state: State, message: Message) -> bool:
     """The classifier cannot know that "Sunday" answers our question."""
     if not state.question or not message.text:
         return False
-    name = state.task_set.tasks[state.active].name
     answers = [
         mention
         for mention in message.mentions
-        if mention.kind == VALUE and mention.readings_for(name)
+        if mention.kind == VALUE and mention.readings_for(state.active_name)
     ]
     mostly = 2 * len(_words_outside(message, answers)) < len(message.words)
     could_be = bool(answers) or _wants_free_text(state)

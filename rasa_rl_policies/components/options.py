@@ -8,17 +8,23 @@ from pydantic import Field, validator
 
 from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.dialogue.mistakes import Settings, suggest
+from rasa_rl_policies.dialogue.spec import SharingSpec
+from rasa_rl_policies.dialogue.trust import NBest
 
-AGENTS = ("dqn", "handcrafted")
+AGENTS = ("dqn", "drqn", "handcrafted")
 
 
 class PolicyOptions(Settings):
     priority: int = 5  # RulePolicy has 4
     tasks: str | None = None  # set by TaskImporter
     random_seed: int = Field(0, ge=0)
+    slot_sharing: bool = False
+    n_best: NBest = "nlu"
 
 
 class LearningOptions(PolicyOptions, DQNOptions):
+    max_error_rate: float = Field(0.5, ge=0, le=1)
+
     def for_agent(self) -> DQNOptions:
         return DQNOptions(**self.dict(include=set(DQNOptions.__fields__)))
 
@@ -34,7 +40,6 @@ class EitherModeOptions(LearningOptions):
 
 class DCDAOptions(LearningOptions):
     agent: Any = "dqn"  # one for all tasks, or by task
-    slot_sharing: bool = False
     workers: int | None = Field(None, ge=1)
 
     @validator("agent")
@@ -42,7 +47,7 @@ class DCDAOptions(LearningOptions):
         for name in agent.values() if isinstance(agent, dict) else [agent]:
             if name not in AGENTS:
                 choices = f"Choose from: {', '.join(AGENTS)}."
-                hint = choices if name in ("drqn", "ppo") else suggest(name, AGENTS)
+                hint = choices if name == "ppo" else suggest(name, AGENTS)
                 raise ValueError(f"there is no agent '{name}'. {hint}".removesuffix("."))
         return agent
 
@@ -50,8 +55,15 @@ class DCDAOptions(LearningOptions):
         return self.agent.get(task, "dqn") if isinstance(self.agent, dict) else self.agent
 
 
-OPTIONS_BY_POLICY: dict[str, type[PolicyOptions]] = {
+class SlotSharingOptions(SharingSpec):
+    priority: int = 6  # its note comes before a rule's or another policy's action
+    tasks: str | None = None  # set by TaskImporter, and of no use here
+
+
+OPTIONS_BY_POLICY: dict[str, Any] = {
+    "SlotSharingPolicy": SlotSharingOptions,
     "DCDAPolicy": DCDAOptions,
     "DQNPolicy": EitherModeOptions,
+    "DRQNPolicy": EitherModeOptions,
     "HandcraftedPolicy": PolicyOptions,
 }

@@ -15,6 +15,7 @@ from rasa_rl_policies.components.options import (
 from rasa_rl_policies.components.story_policy import StoryOrTaskPolicy
 from rasa_rl_policies.components.task_policy import TaskPolicy
 from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.team import Network
 from rasa_rl_policies.training.lessons import Lesson
 
@@ -38,8 +39,13 @@ class DQNPolicy(StoryOrTaskPolicy):
 
     options_type = OPTIONS_BY_POLICY["DQNPolicy"]
 
-    def _networks(self, task_set: TaskSet, lessons: Sequence[Lesson]) -> Sequence[Network]:
-        return trained_networks([self._job(task_set.tasks, lessons)], workers=1)
+
+@_register
+class DRQNPolicy(StoryOrTaskPolicy):
+    """DRPO-DM: the same, with an LSTM over the conversation."""
+
+    options_type = OPTIONS_BY_POLICY["DRQNPolicy"]
+    recurrent = True
 
 
 @_register
@@ -48,10 +54,14 @@ class DCDAPolicy(TaskPolicy):
 
     options_type = OPTIONS_BY_POLICY["DCDAPolicy"]
 
-    def _networks(self, task_set: TaskSet, lessons: Sequence[Lesson]) -> Sequence[Network]:
+    def _networks(
+        self, task_set: TaskSet, lessons: Sequence[Lesson], habits: Habits
+    ) -> Sequence[Network]:
         options = self._options
         assert isinstance(options, DCDAOptions)
-        if options.slot_sharing:
-            logger.warning("This release carries no values between tasks: slot_sharing is ignored.")
-        learners = [task for task in task_set.tasks if options.agent_of(task.name) == "dqn"]
-        return trained_networks([self._job([task], lessons) for task in learners], options.workers)
+        jobs = [
+            self._job([task], lessons, habits, recurrent=agent == "drqn")
+            for task in task_set.tasks
+            if (agent := options.agent_of(task.name)) != "handcrafted"
+        ]
+        return trained_networks(jobs, options.workers)

@@ -20,9 +20,10 @@ from rasa_rl_policies.components.speaking import (
     take_turn,
     task_reply,
 )
-from rasa_rl_policies.components.state import State
+from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.dialogue.belief import Belief
+from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.language.responses import ACTIVE_TASK, LEAD
-from rasa_rl_policies.multitask.controller import NO_TASK
 from rasa_rl_policies.multitask.team import Team
 
 # At ten actions without a listen, Rasa stops answering the conversation.
@@ -72,7 +73,7 @@ class Predictor:
         if heard.topic != Topic.TURN:
             return _first_action(tracker, state, side_reply(state, heard), heard.claim)
         belief = take_turn(state, heard)
-        plan = self.team.decide(heard.task, belief)[0]
+        plan = self._decide(state, heard.task, belief)
         return _first_action(tracker, state, task_reply(state, heard, belief, plan), heard.claim)
 
     def _after_our_reply(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> Bid | None:
@@ -80,25 +81,30 @@ class Predictor:
             return None
         if not checkpoint.snapshot["awaiting"]:
             return Bid(ACTION_LISTEN_NAME, Claim.OURS)
-        state = State.restore(
-            self.team.task_set, _conversation_id(tracker, checkpoint), checkpoint.snapshot
-        )
+        state = self._restored(tracker, checkpoint)
         outcome = booking_outcome(state, checkpoint.turns[0].slots)
         return _first_action(tracker, state, outcome, Claim.ANSWER)
 
     def _state(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> State:
         """As it stands before the reply to the latest message."""
-        task_set, conversation = self.team.task_set, _conversation_id(tracker, checkpoint)
-        if checkpoint.snapshot:
-            state = State.restore(task_set, conversation, checkpoint.snapshot)
-        else:
-            state = State(task_set, conversation)
+        task_set, state = self.team.task_set, self._restored(tracker, checkpoint)
+
+        def remember(task: Task, belief: Belief, plan: int) -> None:
+            self._decide(state, task_set.index[task.name], belief)
+
         if state.awaiting in task_set.index:
             booking_outcome(state, checkpoint.turns[0].slots)
         for turn in checkpoint.turns[:-1]:
-            self._replayer.replay(state, turn)
+            self._replayer.replay(state, turn, remember)
         take_slots(state, checkpoint.turns[-1])
         return state
+
+    def _restored(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> State:
+        given = self.team.task_set, _conversation_id(tracker, checkpoint), self.team.habits
+        return State.restore(*given, checkpoint.snapshot) if checkpoint.snapshot else State(*given)
+
+    def _decide(self, state: State, task: int, belief: Belief) -> int:
+        return int(self.team.decide(task, belief, state.controller.memory(ONLY))[0])
 
 
 def _conversation_id(tracker: DialogueStateTracker, checkpoint: Checkpoint) -> str:
@@ -107,7 +113,7 @@ def _conversation_id(tracker: DialogueStateTracker, checkpoint: Checkpoint) -> s
 
 
 def _first_action(tracker: DialogueStateTracker, state: State, reply: Reply, claim: Claim) -> Bid:
-    active = state.task_set.tasks[state.active].name if state.active != NO_TASK else None
+    active = state.active_name or None
     events = _slot_events(tracker, {LEAD: "", ACTIVE_TASK: active, **reply.slots})
     stored = {"actions": reply.actions, "state": state.snapshot()}
     if reply.booking:

@@ -10,7 +10,8 @@ from rasa_rl_policies.components.listening import Topic, listen
 from rasa_rl_policies.components.speaking import booking_outcome, side_reply, take_turn, task_reply
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Plan
-from rasa_rl_policies.dialogue.belief import Belief, Booking, hear
+from rasa_rl_policies.dialogue.belief import Belief, Booking
+from rasa_rl_policies.dialogue.hearing import hear
 from rasa_rl_policies.dialogue.masks import why_forbidden
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import TAKEN_BACK, UNSET, fold
@@ -92,7 +93,8 @@ def take_slots(state: State, turn: Turn) -> None:
 
 
 def _difference(logged: list[str], expected: list[str]) -> str | None:
-    if logged == expected:
+    # A story need not spell out the note that comes with carried values.
+    if logged in (expected, [action for action in expected if not action.endswith("_carried")]):
         return None
     return f"the reply here would be {', '.join(expected)}, not {', '.join(logged)}"
 
@@ -106,7 +108,7 @@ def _logged_plan(
     for candidate in task.plans:
         name = response_name(task, move_act(task, candidate.move, candidate.field))
         if name in actions or (candidate.move == Move.BOOKED and task.spec.action in actions):
-            plan = candidate._replace(offer=offer)
+            plan = candidate._replace(offer=offer, echo=response_name(task, "echo") in actions)
     named = ", ".join(actions)
     if plan not in task.plans:
         return None, f"{named} cannot be one reply"

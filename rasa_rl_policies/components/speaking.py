@@ -34,6 +34,8 @@ class Reply:
 def take_turn(state: State, heard: Heard) -> Belief:
     """Let the controller hear a task's turn. The belief goes to an agent, then to `task_reply`."""
     assert heard.understood is not None
+    if heard.also:
+        state.controller.hear_for_later(heard.also[0], ONLY, heard.also[1])
     return state.controller.hear(heard.task, ONLY, heard.understood.acts)
 
 

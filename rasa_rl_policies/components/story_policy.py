@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -20,6 +21,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
+from rasa_rl_policies.components.agent_cache import trained_networks
 from rasa_rl_policies.components.inputs import as_rasa_errors, stored
 from rasa_rl_policies.components.options import EitherModeOptions
 from rasa_rl_policies.components.story_predictor import StoryPredictor
@@ -29,7 +31,12 @@ from rasa_rl_policies.components.story_reading import (
     warn_of_contradictions,
 )
 from rasa_rl_policies.components.task_policy import TaskPolicy
+from rasa_rl_policies.dialogue.mistakes import mistake
+from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.multitask.controller import Habits
+from rasa_rl_policies.multitask.team import Network
 from rasa_rl_policies.storage.story_agent import load_story_agent, save_story_agent
+from rasa_rl_policies.training.lessons import Lesson
 from rasa_rl_policies.training.story_training import train_story_agent
 
 logger = logging.getLogger(__name__)
@@ -41,6 +48,7 @@ _MISSPELLING_LIKENESS = 0.8
 
 class StoryOrTaskPolicy(TaskPolicy):
     _options: EitherModeOptions
+    recurrent = False
 
     def __init__(
         self,
@@ -65,6 +73,12 @@ class StoryOrTaskPolicy(TaskPolicy):
         options = self._options
         if options.tasks:
             return super().train(story_graph, domain)
+        if options.slot_sharing:
+            problem = (
+                "story mode has no tasks. Add rasa_rl_policies.SlotSharingPolicy in its place."
+            )
+            with as_rasa_errors():
+                raise mistake("config.yml", ["policies", "slot_sharing"], problem)
         ignored = sorted(super()._written().keys() - self._written().keys())
         if ignored:
             raise_warning(f"config.yml: {type(self).__name__} ignores {', '.join(ignored)}.")
@@ -78,12 +92,18 @@ class StoryOrTaskPolicy(TaskPolicy):
             )
         base = self._stories.agent if self._stories else None
         agent = train_story_agent(
-            book, options.for_agent(), options.random_seed, options.deviations, base
+            book, options.for_agent(), options.random_seed, options.deviations, base, self.recurrent
         )
         warn_of_contradictions(agent.scripts)
         with self._model_storage.write_to(self._resource) as folder:
             save_story_agent(agent, folder)
         return self._resource
+
+    def _networks(
+        self, task_set: TaskSet, lessons: Sequence[Lesson], habits: Habits
+    ) -> Sequence[Network]:
+        job = self._job(task_set.tasks, lessons, habits, self.recurrent)
+        return trained_networks([job], workers=1)
 
     def _written(self) -> dict[str, Any]:
         """Changing only the name of a TEDPolicy entry leaves TED's options under ours."""

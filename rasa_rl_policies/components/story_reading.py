@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rasa.shared.constants import UTTER_PREFIX
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import UserUttered
-from rasa.shared.core.generator import TrackerWithCachedStates
+from rasa.shared.core.generator import TrackerWithCachedStates, TrainingDataGenerator
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
@@ -18,6 +19,17 @@ from rasa_rl_policies.stories.scripts import Scripts
 from rasa_rl_policies.stories.turns import LISTEN, Story
 
 _CONTRADICTIONS_NAMED = 20
+
+
+class _EveryStory(TrainingDataGenerator):
+    def _remove_duplicate_story_end_trackers(self, trackers: list[Any]) -> list[Any]:
+        """Stories that differ only in their values are the same to Rasa, but not to us."""
+        return trackers
+
+
+def every_story(story_graph: StoryGraph, domain: Domain) -> list[TrackerWithCachedStates]:
+    generator = _EveryStory(story_graph, domain, remove_duplicates=False, augmentation_factor=0)
+    return in_written_order(generator.generate_story_trackers(), story_graph)
 
 
 def in_written_order(

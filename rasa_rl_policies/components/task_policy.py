@@ -15,6 +15,7 @@ from rasa.shared.core.constants import ACTION_DEFAULT_FALLBACK_NAME, ACTION_LIST
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
+from rasa.shared.utils.io import raise_warning
 
 from rasa_rl_policies.components.inputs import (
     as_rasa_errors,
@@ -29,13 +30,19 @@ from rasa_rl_policies.components.options import (
 )
 from rasa_rl_policies.components.predictor import Predictor
 from rasa_rl_policies.components.task_stories import (
+    final_states,
     project_replies,
     story_lessons,
     warn_of_unlearned,
 )
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
+from rasa_rl_policies.multitask.carry_over import field_places
+from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.layout import Layout
+from rasa_rl_policies.multitask.slot_sharing import Sharing, learn_sharing
 from rasa_rl_policies.multitask.team import Network, Team
+from rasa_rl_policies.simulation.dialogues import World
+from rasa_rl_policies.storage.sharing import save_sharing
 from rasa_rl_policies.storage.team import load_team, save_team
 from rasa_rl_policies.training.jobs import Job
 from rasa_rl_policies.training.lessons import Lesson, demonstrations
@@ -94,13 +101,18 @@ class TaskPolicy(Policy):
 
     def train(self, story_graph: StoryGraph, domain: Domain, **kwargs: Any) -> Resource:
         task_set = configured_tasks(self._options.tasks, type(self).__name__)
-        lessons = story_lessons(story_graph, domain, task_set)
-        team = Team(task_set, self._networks(task_set, lessons))
+        options = self._options
+        sharing = self._sharing(story_graph, domain, task_set) if options.slot_sharing else None
+        habits = Habits(sharing.pairs if sharing else (), options.n_best)
+        lessons = story_lessons(story_graph, domain, task_set, habits)
+        team = Team(task_set, self._networks(task_set, lessons, habits), habits)
         if getattr(self._options, "use_stories", False):
             warn_of_unlearned(team, lessons)
         with self._model_storage.write_to(self._resource) as folder:
             replies = project_replies(story_graph, domain, task_set)
             save_team(team, folder, policy=type(self).__name__, project_replies=replies)
+            if sharing:
+                save_sharing(sharing, folder)
         return self._resource
 
     def predict_action_probabilities(
@@ -156,10 +168,27 @@ class TaskPolicy(Policy):
         priority = self.priority if outranks_rules else min(self.priority, _BELOW_RULES)
         return PolicyPrediction(probabilities, type(self).__name__, priority, **details)
 
-    def _networks(self, task_set: TaskSet, lessons: Sequence[Lesson]) -> Sequence[Network]:
+    def _sharing(self, story_graph: StoryGraph, domain: Domain, task_set: TaskSet) -> Sharing:
+        places = field_places(task_set.tasks)
+        owners = {slot: task_set.tasks[task].name for slot, (task, _) in places.items()}
+        states = final_states(story_graph, domain, task_set)
+        with as_rasa_errors():
+            sharing = learn_sharing(owners, states, task_set.sharing, self._options.tasks)
+        if not sharing.pairs:
+            raise_warning(
+                "slot_sharing is on, but the stories show no slots to share. Declare some, or "
+                f"name dialogues to learn from, under 'sharing:' in {self._options.tasks}."
+            )
+        return sharing
+
+    def _networks(
+        self, task_set: TaskSet, lessons: Sequence[Lesson], habits: Habits
+    ) -> Sequence[Network]:
         return []
 
-    def _job(self, tasks: Sequence[Task], lessons: Sequence[Lesson]) -> Job:
+    def _job(
+        self, tasks: Sequence[Task], lessons: Sequence[Lesson], habits: Habits, recurrent: bool
+    ) -> Job:
         options = self._options
         assert isinstance(options, LearningOptions)
         shown = demonstrations(tasks, lessons) if options.use_stories else None
@@ -168,7 +197,12 @@ class TaskPolicy(Policy):
         fitting = (
             network.weights
             for network in (self._predictor.team.networks if self._predictor else ())
+            if network.recurrent == recurrent
             if (network.tasks, len(network.weights[0]), len(network.weights[-1]))
             == (names, layout.feature_count, layout.action_count + 1)
         )
-        return Job(tasks, options.for_agent(), options.random_seed, shown, next(fitting, None))
+        # Only its own slots, so that sharing among other tasks retrains nothing here.
+        own = sorted(field_places(tasks).keys() & {slot for pair in habits.shared for slot in pair})
+        world = World(options.max_error_rate, shared=tuple((slot, slot) for slot in own))
+        settings = options.for_agent(), options.random_seed
+        return Job(tasks, *settings, shown, next(fitting, None), recurrent, world, habits.n_best)

@@ -4,36 +4,43 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.generator import TrainingDataGenerator
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
 from rasa_rl_policies.components.history import split_turns
 from rasa_rl_policies.components.replay import Replayer
-from rasa_rl_policies.components.state import State
-from rasa_rl_policies.components.story_reading import in_written_order
+from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.story_reading import every_story
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.features import features
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
+from rasa_rl_policies.multitask.controller import Habits, Memory
+from rasa_rl_policies.multitask.slot_sharing import FinalState
 from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.training.lessons import Lesson
 
 
-class _EveryStory(TrainingDataGenerator):
-    def _remove_duplicate_story_end_trackers(self, trackers: list[Any]) -> list[Any]:
-        """Stories that differ only in their values are the same to Rasa, but not to us."""
-        return trackers
+def final_states(story_graph: StoryGraph, domain: Domain, task_set: TaskSet) -> list[FinalState]:
+    """What the user of each story has said by its end."""
+    replayer, found = Replayer(task_set), []
+    for tracker in every_story(story_graph, domain):
+        state = State(task_set, tracker.sender_id)
+        for turn in split_turns(tracker.applied_events()):
+            replayer.replay(state, turn)
+        said = state.snapshot()["tasks"].items()
+        found.append({f"{task}_{k}": v for task, held in said for k, v in held["values"].items()})
+    return list(found)
 
 
-def story_lessons(story_graph: StoryGraph, domain: Domain, task_set: TaskSet) -> list[Lesson]:
+def story_lessons(
+    story_graph: StoryGraph, domain: Domain, task_set: TaskSet, habits: Habits
+) -> list[Lesson]:
     """Each story's decisions, up to the first turn that could not happen, which is named."""
-    generator = _EveryStory(story_graph, domain, remove_duplicates=False, augmentation_factor=0)
     replayer, lessons = Replayer(task_set), []
-    for tracker in in_written_order(generator.generate_story_trackers(), story_graph):
-        story, state = tracker.sender_id, State(task_set, tracker.sender_id)
+    for tracker in every_story(story_graph, domain):
+        story, state = tracker.sender_id, State(task_set, tracker.sender_id, habits)
 
         def learn(task: Task, belief: Belief, plan: int, story: str = story) -> None:
             lessons.append(Lesson(story, task, belief, plan))
@@ -55,7 +62,8 @@ def warn_of_unlearned(team: Team, lessons: Sequence[Lesson]) -> None:
         lesson.story
         for lesson in lessons
         if lesson.task.name in learned_tasks
-        and team.decide(team.task_set.index[lesson.task.name], lesson.belief)[0] != lesson.plan
+        and lesson.plan
+        != team.decide(team.task_set.index[lesson.task.name], lesson.belief, Memory({}, ONLY, 1))[0]
     }
     for story in sorted(missed):
         raise_warning(f"The trained policy departs from story '{story}'. Raise its 'epochs'.")

@@ -31,12 +31,20 @@ class UserActs(Batch):
     values: np.ndarray  # (n, fields) codes; UNSET where nothing was said
     asks: np.ndarray  # (n, columns) questions about the row on offer
 
+    # The rest of the N-best list.
+    confidence: np.ndarray  # (n, fields) in each value
+    rivals: np.ndarray  # (n, fields) the second-best values, or UNSET
+    sureness: np.ndarray  # (n,) confidence in the signal
+
     @classmethod
     def silent(cls, size: int, fields: int, columns: int) -> UserActs:
         return cls(
             signal=np.zeros(size, dtype=int),
             values=np.full((size, fields), UNSET),
             asks=np.zeros((size, columns), dtype=bool),
+            confidence=np.ones((size, fields)),
+            rivals=np.full((size, fields), UNSET),
+            sureness=np.ones(size),
         )
 
 
@@ -52,6 +60,8 @@ class Move(IntEnum):
     ASK_CHANGE = 6
     BOOKED = 7
     GIVE_UP = 8
+    CHECK = 9  # ask whether the least trusted value is right
+    CHOOSE = 10  # between that value and its rival
 
 
 class Plan(NamedTuple):
@@ -60,6 +70,7 @@ class Plan(NamedTuple):
     offer: bool
     move: Move
     field: int = NO_FIELD
+    echo: bool = False  # first say the doubtful values back, in passing
 
 
 @dataclass
@@ -73,3 +84,6 @@ class BotActs(Batch):
     answered: np.ndarray  # (n, columns) cells of `row` that it gives
     row: np.ndarray  # (n,) the row that it speaks of
     details: np.ndarray  # (n, details) as read back or booked
+    echoed: np.ndarray  # (n, fields) doubtful values that it opens by saying back
+    proposed: np.ndarray  # (n, fields) carried values that it shows for the first time
+    stated: np.ndarray  # (n, fields) what it shows that the bot took the user to want, or UNSET

@@ -1,4 +1,4 @@
-"""What the bot believes about one task, and how each side's turn changes it."""
+"""What the bot believes about one task."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from rasa_rl_policies.dialogue.acts import NO_FIELD, BotActs, Move, Signal, UserActs
+from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Signal
 from rasa_rl_policies.dialogue.batch import Batch, among
 from rasa_rl_policies.dialogue.tables import NO_ROW
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.values import ANY, UNSET
+from rasa_rl_policies.dialogue.values import UNSET
 
 
 class Booking(IntEnum):
@@ -49,6 +49,14 @@ class Belief(Batch):
     volunteered: np.ndarray  # (n,) values given unasked so far
     turned_down: np.ndarray  # (n,) offers refused without a reason so far
 
+    trust: np.ndarray  # (n, fields) in each value
+    rivals: np.ndarray  # (n, fields) the value that competes with it, or UNSET
+    carried: np.ndarray  # (n, fields) proposed from another task, and not said for this one
+    stated: np.ndarray  # (n, fields) the user has been shown the value
+    sureness: np.ndarray  # (n,) confidence in the last message's signal
+    unease: np.ndarray  # (n,) a running mean of how unsure the messages have been
+    yeses: np.ndarray  # (n,) to the read-back as it stands
+
     @classmethod
     def empty(cls, task: Task, size: int) -> Belief:
         def full(value: float, *shape: int) -> np.ndarray:
@@ -76,6 +84,13 @@ class Belief(Batch):
             stalls=full(0),
             volunteered=full(0),
             turned_down=full(0),
+            trust=full(1.0, fields),
+            rivals=full(UNSET, fields),
+            carried=full(False, fields),
+            stated=full(False, fields),
+            sureness=full(1.0),
+            unease=full(0.0),
+            yeses=full(0),
         )
 
 
@@ -99,64 +114,6 @@ def is_unfinished(task: Task, belief: Belief) -> np.ndarray:
     return booking_under_way | ~has_subject(task, belief)
 
 
-def hear(task: Task, belief: Belief, acts: UserActs) -> None:
-    """Update the belief in place with a user's turn."""
-    _start_over_after_booking(task, belief, acts)
-    before = belief.values.copy(), belief.booking.copy()
-    bare = (acts.values == UNSET).all(axis=1)
-    # "No" to a lone offer asks for another; after a question it answers the question.
-    refuses_offer = (acts.signal == Signal.DENY) & belief.just_offered & (belief.move == Move.WAIT)
-    another = (acts.signal == Signal.ANOTHER) | (refuses_offer & bare & ~acts.asks.any(axis=1))
-
-    _take_values(task, belief, acts, bare, another)
-    belief.changed = belief.values != before[0]
-    unanswered = belief.taken_back & (belief.move == Move.REQUEST)[:, None] & bare[:, None]
-    belief.taken_back = (np.isnan(acts.values) | unanswered) & (belief.values == UNSET)
-    turned_down = _update_offer(task, belief, acts, another)
-    _update_booking(task, belief, acts, another)
-
-    new_question = (acts.asks & ~belief.last_asks).any(axis=1)
-    moved = belief.changed.any(axis=1) | (belief.booking != before[1]) | new_question
-    moved |= turned_down & ~belief.exhausted
-    moved |= among(belief.move, Move.WAIT, Move.BOOKED)  # there was no question to leave unanswered
-    belief.stalls = np.where(moved, 0, belief.stalls + 1)
-    unasked = belief.changed.sum(axis=1) - (belief.move != Move.WAIT)
-    belief.volunteered += np.maximum(unasked, 0)
-    belief.turned_down += turned_down
-    belief.asks |= acts.asks
-    belief.last_asks = acts.asks.copy()
-    belief.signal = np.where(_had_effect(belief, acts, turned_down), acts.signal, Signal.NONE)
-    belief.invitations[belief.signal == Signal.AFFIRM] = 0
-
-
-def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
-    """Update the belief in place with the bot's turn, and return what the user sees."""
-    offer, move, field = task.plan_offers[plans], task.plan_moves[plans], task.plan_fields[plans]
-    belief.offered |= offer
-    asked = np.arange(len(task.fields)) == field[:, None]
-    asked[:, task.detail_part] |= (
-        open_fields(task, belief)[:, task.detail_part] & (move == Move.ASK_DETAILS)[:, None]
-    )
-    shows_details = among(move, Move.READ_BACK, Move.BOOKED)
-    reply = BotActs(
-        move=move,
-        asked=asked,
-        offer=offer,
-        no_other=belief.exhausted,
-        answered=belief.asks & belief.offered[:, None],
-        row=np.where(belief.offered, belief.row, NO_ROW),
-        details=np.where(shows_details[:, None], belief.values[:, task.detail_part], UNSET),
-    )
-    belief.asks &= ~reply.answered
-    belief.exhausted = np.zeros_like(belief.exhausted)
-    belief.booking[belief.booking == Booking.CONFIRMED] = Booking.WANTED
-    belief.booking[move == Move.BOOKED] = Booking.MADE
-    belief.invitations = belief.invitations * ~offer + (move == Move.ASK_BOOK)
-    belief.move, belief.field, belief.just_offered = move.copy(), field, offer.copy()
-    drop_question(belief, move == Move.GIVE_UP)
-    return reply
-
-
 def drop_question(belief: Belief, where: np.ndarray) -> None:
     """The talk has moved on, so a later "yes" no longer answers the task's last question."""
     belief.move[where] = Move.WAIT
@@ -177,108 +134,3 @@ def look_up(
     found = task.table.search(wanted, current, keep[dialogues], advance[dialogues])
     belief.offered[dialogues] &= found.row == current
     belief.count[dialogues], belief.row[dialogues], belief.agreement[dialogues] = found
-
-
-def _had_effect(belief: Belief, acts: UserActs, turned_down: np.ndarray) -> np.ndarray:
-    """A signal that means nothing here, like "yes" to "which day?", is as good as none."""
-    unprompted = belief.move == Move.WAIT
-    return (
-        turned_down
-        | ((acts.signal == Signal.START) & unprompted)
-        | ((acts.signal == Signal.AFFIRM) & unprompted & belief.offered)
-        | ((acts.signal == Signal.DENY) & (belief.move == Move.NO_MATCH) & (belief.stalls > 0))
-    )
-
-
-def _start_over_after_booking(task: Task, belief: Belief, acts: UserActs) -> None:
-    """A finished booking is never edited: a new wish begins a new search or booking."""
-    made = belief.booking == Booking.MADE
-    if not made.any():
-        return
-    said = acts.values != UNSET
-    differs = said & (acts.values != belief.values)
-    if task.table:
-        differs[:, task.lookup_part] &= ~task.table.fits(
-            acts.values[:, task.lookup_part], belief.row
-        )
-    fresh = differs[:, task.lookup_part if task.table else task.detail_part].any(axis=1)
-    fresh |= among(acts.signal, Signal.START, Signal.ANOTHER)
-    dialogues = np.flatnonzero(made & fresh)
-    previous = belief.row[dialogues]
-    belief[dialogues] = Belief.empty(task, len(dialogues))
-    belief.row[dialogues] = previous
-    again = made & ~fresh & differs.any(axis=1)
-    belief.booking[again] = Booking.WANTED
-    drop_question(belief, again)
-
-
-def _take_values(
-    task: Task, belief: Belief, acts: UserActs, bare: np.ndarray, another: np.ndarray
-) -> None:
-    values, said = belief.values, acts.values.copy()
-    # A booking needs real details, so "any day" leaves the day open.
-    said[:, task.detail_part][said[:, task.detail_part] == ANY] = UNSET
-    no_wish = (acts.signal == Signal.DENY) & bare & (belief.move == Move.REQUEST)
-    no_wish &= belief.field < task.search_part.stop
-    said[no_wish, belief.field[no_wish]] = ANY
-
-    given = np.isfinite(said)
-    if task.table and task.key_is_separate:
-        key = task.key_field
-        on_offer = belief.offered & (said[:, key] == task.table.codes[key, belief.row])
-        said[on_offer, key] = UNSET
-        named = given[:, key] & ~on_offer
-        values[named, task.search_part] = UNSET
-        new_search = (said != UNSET) & (said != values)
-        values[~named & (new_search[:, task.search_part].any(axis=1) | another), key] = UNSET
-    for pair in task.alternatives:
-        for field, other in (pair, pair[::-1]):
-            replaces = given[:, field] & ~given[:, other]
-            if field >= task.detail_part.start:
-                values[replaces, other] = UNSET
-    np.copyto(values, said, where=said != UNSET)
-    values[np.isnan(values)] = UNSET
-
-
-def _update_offer(task: Task, belief: Belief, acts: UserActs, another: np.ndarray) -> np.ndarray:
-    """Returns where the user turned down the row on offer without changing the search."""
-    if task.table is None:
-        return np.zeros_like(another)
-    changed = belief.changed[:, task.lookup_part]
-    new_search = changed.any(axis=1) | (belief.count < 0)
-    advance = another & belief.offered
-    turned_down = advance & ~new_search
-    belief.passed = np.where(new_search, 0, belief.passed + turned_down)
-    belief.exhausted = turned_down & (belief.passed >= belief.count)
-    belief.passed[belief.exhausted] = 0
-    advance &= ~belief.exhausted
-    # A new bound makes another row the closest.
-    keep = ~advance & ~changed[:, task.table.ordered].any(axis=1) & (belief.count >= 0)
-    look_up(task, belief, new_search | advance, keep, advance & turned_down)
-    # The offer lapses when a wish is taken back, and is made again to a user who returns.
-    belief.offered &= ~belief.taken_back[:, task.lookup_part].any(axis=1)
-    belief.offered &= (acts.signal != Signal.START) | (belief.move != Move.WAIT)
-    return turned_down
-
-
-def _update_booking(task: Task, belief: Belief, acts: UserActs, another: np.ndarray) -> None:
-    if not task.details:
-        return
-    booking, move, signal = belief.booking, belief.move, acts.signal
-    still_open = booking != Booking.MADE
-    changed = belief.changed.any(axis=1) | another
-    asked_detail = (move == Move.REQUEST) & (belief.field >= task.detail_part.start)
-    asked_booking = asked_detail | among(move, Move.ASK_BOOK, Move.ASK_DETAILS)
-    yes = among(signal, Signal.AFFIRM, Signal.BOOK)
-    no = (signal == Signal.DENY) & ~changed
-
-    wanted = (signal == Signal.BOOK) | belief.changed[:, task.detail_part].any(axis=1)
-    wanted |= yes & asked_booking
-    wanted |= (booking == Booking.DISPUTED) & (changed | yes)
-    if not task.table:
-        wanted |= (booking == Booking.UNSAID) | (signal == Signal.START)
-    booking[still_open & wanted] = Booking.WANTED
-    booking[still_open & no & (asked_booking | (booking == Booking.DISPUTED))] = Booking.DECLINED
-    read_back = still_open & (move == Move.READ_BACK)
-    booking[read_back & no] = Booking.DISPUTED
-    booking[read_back & yes & ~changed] = Booking.CONFIRMED

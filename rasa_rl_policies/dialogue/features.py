@@ -7,6 +7,7 @@ import numpy as np
 from rasa_rl_policies.dialogue.acts import Move, Signal
 from rasa_rl_policies.dialogue.belief import Belief, Booking, open_fields
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.trust import has_rival, unstated_doubts
 
 _MATCH_THRESHOLDS = np.array([1, 2, 3, 5, 10, 30])
 _SMALL_COUNTS = np.array([1, 2, 3])
@@ -19,9 +20,10 @@ def features(task: Task, belief: Belief) -> np.ndarray:
     search = task.search_part
     surprise = np.where(still_open[:, search], 1 - belief.agreement[:, search], 0)
     parts = [
+        _doubt_features(task, belief),
         belief.count[:, None] >= _MATCH_THRESHOLDS,
         belief.booking[:, None] == np.arange(len(Booking)),
-        belief.move[:, None] == np.arange(len(Move)),
+        belief.move[:, None] == np.arange(Move.CHECK),
         belief.signal[:, None] == np.arange(len(Signal)),
         missing[:, None] >= _SMALL_COUNTS,
         belief.volunteered[:, None] >= _SMALL_COUNTS,
@@ -44,6 +46,25 @@ def features(task: Task, belief: Belief) -> np.ndarray:
         surprise,
     ]
     return np.concatenate(parts, axis=1, dtype=np.float32, casting="unsafe")
+
+
+def _doubt_features(task: Task, belief: Belief) -> np.ndarray:
+    doubt = 1 - belief.trust
+    parts = task.lookup_part, task.detail_part
+    return np.array(
+        [
+            *(doubt[:, part].max(axis=1, initial=0) for part in parts),
+            *(belief.carried[:, part].any(axis=1) for part in parts),
+            (doubt * unstated_doubts(belief)).max(axis=1),
+            np.minimum(doubt.sum(axis=1) / 2, 1),
+            has_rival(belief),
+            1 - belief.sureness,
+            (1 - belief.sureness) * (belief.booking == Booking.CONFIRMED),
+            np.minimum(2 * belief.unease, 1),
+            belief.move == Move.CHECK,
+            belief.move == Move.CHOOSE,
+        ]
+    ).T
 
 
 def feature_count(task: Task) -> int:

@@ -10,6 +10,7 @@ from rasa_rl_policies.dialogue.acts import Move
 from rasa_rl_policies.dialogue.batch import among
 from rasa_rl_policies.dialogue.belief import Belief, Booking, has_subject, open_fields
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.trust import TRUSTED, has_rival, unstated_doubts
 
 MAX_STALLS = 3
 
@@ -43,8 +44,23 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
         yield about_row | asks_detail, belief.booking == Booking.MADE, "it is booked already"
         agreed = belief.booking == Booking.CONFIRMED
         if task.spec.confirm == "none":
-            agreed |= belief.booking == Booking.WANTED
+            unseen = (belief.carried & ~belief.stated)[:, task.detail_part].any(axis=1)
+            agreed |= (belief.booking == Booking.WANTED) & ~unseen
         yield moves == Move.BOOKED, ~agreed, "the user has not agreed to a read-back"
+        twice = (belief.booking == Booking.CONFIRMED) & (belief.yeses > 1)
+        yield moves == Move.READ_BACK, twice, "the user has agreed to it twice"
+
+    assumed = belief.carried.copy()
+    for pair in task.alternatives:
+        assumed[:, pair] = assumed[:, pair].any(axis=1, keepdims=True)
+    for field in np.flatnonzero(assumed.any(axis=0)):
+        yield task.plan_fields == field, assumed[:, field], "a value was carried over for it"
+
+    checks = among(moves, Move.CHECK, Move.CHOOSE)
+    yield checks, belief.trust.min(axis=1) >= TRUSTED, "no value is in doubt"
+    yield checks, belief.booking == Booking.MADE, "it is booked already"
+    yield moves == Move.CHOOSE, ~has_rival(belief), "no other value competes"
+    yield task.plan_echoes, ~unstated_doubts(belief).any(axis=1), "no new value is in doubt"
 
     # A loop is unsafe too: first try an offer in place of the question, then let go.
     asking = belief.move != Move.WAIT
@@ -53,5 +69,8 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
     could_offer &= ~(open_fields(task, belief) & task.required).any(axis=1)
     going_round = asking & (belief.stalls == MAX_STALLS - 1) & could_offer
     yield ~offers, going_round, "the question went unanswered twice, so an offer is due"
+    waiting = (belief.stalls > 0) & ~among(belief.move, Move.WAIT, Move.ASK_BOOK, Move.BOOKED)
+    waiting &= among(belief.booking, Booking.WANTED, Booking.DISPUTED)
+    yield moves == Move.WAIT, waiting, "a question about the booking is still unanswered"
     yield moves != Move.GIVE_UP, stuck, "the dialogue is going round in circles"
     yield moves == Move.GIVE_UP, ~stuck, "the dialogue is not stuck"

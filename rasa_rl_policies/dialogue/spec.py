@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from pydantic import validator
+from pydantic import Field, validator
 
 from rasa_rl_policies.dialogue.mistakes import Settings, suggest
 
@@ -79,6 +79,19 @@ class IntentNames(Settings):
     cancel: str = "cancel"
 
 
+class SharingSpec(Settings):
+    """Which slots share values, besides those that the stories show to."""
+
+    share: list[list[str]] = []  # groups of slots
+    never: list[list[str]] = []
+    dialogues: str | None = None  # a file of final states to learn from
+    threshold: float = Field(0.8, gt=0, le=1)
+
+
+NO_SHARING = SharingSpec.parse_obj({})
+
+
 class TasksSpec(Settings):
     tasks: dict[str, TaskSpec]
     intents: IntentNames = IntentNames()
+    sharing: SharingSpec = NO_SHARING

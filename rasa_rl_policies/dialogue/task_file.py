@@ -52,7 +52,8 @@ def load_tasks(path: Path) -> TaskSet:
     tasks = [_load_task(path, name, task) for name, task in spec.tasks.items()]
     for keys, problem in _name_clashes(tasks, spec):
         raise mistake(path, keys, problem)
-    return TaskSet(tasks, spec.intents)
+    beside = spec.sharing.dialogues and str(path.parent / spec.sharing.dialogues)
+    return TaskSet(tasks, spec.intents, spec.sharing.copy(update={"dialogues": beside}))
 
 
 def _load_task(path: Path, name: str, written: TaskSpec) -> Task:

@@ -12,7 +12,13 @@ import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Plan, UserActs
 from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.spec import ColumnSpec, IntentNames, TaskSpec
+from rasa_rl_policies.dialogue.spec import (
+    NO_SHARING,
+    ColumnSpec,
+    IntentNames,
+    SharingSpec,
+    TaskSpec,
+)
 from rasa_rl_policies.dialogue.tables import Table
 from rasa_rl_policies.dialogue.values import Kind, fold, parse_number, parse_time
 
@@ -52,7 +58,12 @@ class Task:
         self.cells = {column.name: cells[column.name] for column in self.columns}
         self.table = Table(self.cells, self.fields[self.lookup_part]) if self.cells else None
         self.plans = list(self._plans())
-        self.plan_offers, self.plan_moves, self.plan_fields = map(np.array, zip(*self.plans))
+        self.plain_plan_count = len(self.plans)  # the rest deal with doubt
+        questions = (p for p in self.plans if p.move in (Move.REQUEST, Move.ASK_DETAILS))
+        self.plans += [plan._replace(echo=True) for plan in questions if not plan.offer]
+        self.plans += [Plan(False, Move.CHECK), Plan(False, Move.CHOOSE)]
+        parts = map(np.array, zip(*self.plans))
+        self.plan_offers, self.plan_moves, self.plan_fields, self.plan_echoes = parts
 
     @property
     def key_is_separate(self) -> bool:
@@ -97,6 +108,7 @@ class Task:
 class TaskSet:
     tasks: list[Task]
     intents: IntentNames
+    sharing: SharingSpec = NO_SHARING  # for training, and not stored
 
     @cached_property
     def index(self) -> dict[str, int]:

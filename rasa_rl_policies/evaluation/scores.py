@@ -12,8 +12,9 @@ import numpy as np
 from rasa_rl_policies.agents.exploration import uniform_choice
 from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.team import Team
-from rasa_rl_policies.simulation.dialogues import Decider, Dialogues
+from rasa_rl_policies.simulation.dialogues import Decider, Dialogues, World
 
 _Z = 1.96
 _BATCH = 5000
@@ -27,6 +28,7 @@ class Outcomes:
     success: np.ndarray
     turns: np.ndarray
     reward: np.ndarray
+    shares_a_value: np.ndarray | None = None  # between the tasks of its goal
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -41,33 +43,41 @@ class Outcomes:
         }
 
 
-def simulate(tasks: Sequence[Task], decide: Decider, dialogues: int, seed: int) -> Outcomes:
+def simulate(
+    tasks: Sequence[Task],
+    decide: Decider,
+    dialogues: int,
+    seed: int,
+    world: World | None = None,
+    habits: Habits | None = None,
+) -> Outcomes:
     """The same seed gives the same users, whichever policy they meet."""
     parts = []
     for start in range(0, dialogues, _BATCH):
         rng = np.random.default_rng([_EVALUATION_STREAM, seed, start])
-        played = Dialogues(tasks, min(_BATCH, dialogues - start), rng).play(decide)
-        parts.append((played.success, played.turns, played.reward))
+        played = Dialogues(tasks, min(_BATCH, dialogues - start), rng, world, habits).play(decide)
+        parts.append((played.success, played.turns, played.reward, played.shares_a_value))
     return Outcomes(*map(np.concatenate, zip(*parts)))
 
 
 def random_decider(tasks: Sequence[Task], seed: int) -> Decider:
     """The control that shows how much the masks do by themselves."""
     rng = np.random.default_rng(seed)
-    return lambda task, belief: uniform_choice(allowed_plans(tasks[task], belief), rng)
+    return lambda task, belief, _: uniform_choice(allowed_plans(tasks[task], belief), rng)
 
 
-def evaluate(team: Team, dialogues: int, seed: int) -> dict[str, Any]:
+def evaluate(team: Team, dialogues: int, seed: int, error_rate: float = 0.0) -> dict[str, Any]:
     """A team's scores beside the two controls', all on the same users."""
-    task_set = team.task_set
+    task_set, world = team.task_set, World(error_rate, shared=team.habits.shared)
     own, handcrafted, random = (
-        simulate(task_set.tasks, decide, dialogues, seed)
+        simulate(task_set.tasks, decide, dialogues, seed, world, team.habits)
         for decide in (team.decide, Team(task_set).decide, random_decider(task_set.tasks, seed))
     )
     extra_turns = own.turns - handcrafted.turns
     return {
         "dialogues": dialogues,
         "seed": seed,
+        "error_rate": error_rate,
         **own.summary(),
         "turns_over_handcrafted": {
             "mean": float(extra_turns.mean()),

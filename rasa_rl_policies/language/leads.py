@@ -20,9 +20,13 @@ def lead(
 ) -> str:
     """Empty, or sentences that end in a space."""
     text = _apology(task, belief, heard, reply)
-    if not text and reply.offer[0]:
+    if heard.comes_next:
+        text = f"We'll come to the {heard.comes_next} next."
+    shows_values = reply.proposed.any() or reply.echoed.any()
+    is_open = not (text or shows_values or reply.move[0] in (Move.CHECK, Move.CHOOSE))
+    if is_open and reply.offer[0]:
         text = _before_offer(task, belief, heard)
-    elif not text and not (reply.no_other[0] or reply.answered.any()):
+    elif is_open and not (reply.no_other[0] or reply.answered.any()):
         text = _before_question(task, belief, heard, reply.move[0], phrases, turn)
     return f"{text} " if text else ""
 

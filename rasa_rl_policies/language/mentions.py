@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -41,6 +41,8 @@ class Mention:
     end: int
     readings: list[Reading]
     stance: str | None = None
+    confidence: float = 1.0
+    rival: str | None = None  # a less likely value for the same words
 
     def readings_for(self, task: str) -> list[Reading]:
         return [reading for reading in self.readings if reading.task == task]
@@ -70,6 +72,7 @@ class Mention:
             "end": self.end,
             "readings": [[*reading[:3], int(reading.strength)] for reading in self.readings],
             "stance": self.stance,
+            "confidence_entity": self.confidence,
         }
 
 
@@ -81,7 +84,16 @@ def all_entities(task_set: TaskSet) -> list[str]:
 def mentions_from_entities(entities: list[dict[str, Any]], task_set: TaskSet) -> list[Mention]:
     """Entities from stories, buttons and other extractors are read by their names alone."""
     spotted = [_spotted(entity, task_set) for entity in entities if "readings" in entity]
-    others = [_by_name(entity, task_set) for entity in entities if "readings" not in entity]
+    by_place: dict[object, list[dict[str, Any]]] = {}
+    for number, entity in enumerate(entity for entity in entities if "readings" not in entity):
+        competes = "confidence_entity" in entity and entity.get("end")
+        place = (entity["entity"], entity.get("start"), entity["end"]) if competes else number
+        by_place.setdefault(place, []).append(entity)
+    others = []
+    for found in by_place.values():
+        best, *rest = sorted(found, key=_confidence, reverse=True)
+        rival = next((str(e["value"]) for e in rest if e["value"] != best["value"]), None)
+        others.append(replace(_by_name(best, task_set), confidence=_confidence(best), rival=rival))
     return spotted + [
         mention
         for mention in others
@@ -90,13 +102,18 @@ def mentions_from_entities(entities: list[dict[str, Any]], task_set: TaskSet) ->
     ]
 
 
+def _confidence(entity: dict[str, Any]) -> float:
+    return float(entity.get("confidence_entity", 1.0))
+
+
 def _kind(entity: dict[str, Any]) -> str:
     return entity["entity"] if entity["entity"] in SHARED_ENTITIES else VALUE
 
 
 def _spotted(entity: dict[str, Any], task_set: TaskSet) -> Mention:
     readings = [Reading(*reading) for reading in entity["readings"] if reading[0] in task_set.index]
-    return Mention(_kind(entity), entity["start"], entity["end"], readings, entity["stance"])
+    span = entity["start"], entity["end"]
+    return Mention(_kind(entity), *span, readings, entity["stance"], _confidence(entity))
 
 
 def _by_name(entity: dict[str, Any], task_set: TaskSet) -> Mention:

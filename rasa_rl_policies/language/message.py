@@ -24,6 +24,7 @@ class Message:
     act: str  # a shared intent's role, TASK_ACT or UNCLEAR
     confidence: float
     mentions: list[Mention]
+    runner_up: float = 0.0  # the confidence of the next intent in the ranking
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -38,6 +39,14 @@ class Message:
     @property
     def says_yes(self) -> bool:
         return self.act == "affirm" or self.opens_with(keywords.YES)
+
+    @property
+    def sureness(self) -> float:
+        """The intent's odds against the runner-up. A plain "yes" or "no" speaks for itself."""
+        plain = {"affirm": keywords.YES, "deny": keywords.NO}.get(self.act, frozenset())
+        if self.opens_with(plain) or not self.runner_up or not self.confidence:
+            return 1.0
+        return self.confidence / (self.confidence + self.runner_up)
 
     @property
     def is_question(self) -> bool:

@@ -9,7 +9,7 @@ from rasa_rl_policies.dialogue.alternatives import alternatives
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.columns import Codebook, Column
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.values import Kind
+from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.descriptions import answers, describe, value_text
 from rasa_rl_policies.language.glossary import noun, wording
 from rasa_rl_policies.language.grammar import fill, listing, with_article
@@ -21,7 +21,8 @@ _CHOICES_IN_A_HINT = 5
 
 def reply_actions(task: Task, belief: Belief, reply: BotActs, resume: Task | None) -> list[str]:
     """The responses of a reply, for a batch of one. There is always at least one."""
-    acts = ["no_other"] * int(reply.no_other[0] and not reply.offer[0])
+    acts = ["carried"] * int(reply.proposed.any()) + ["echo"] * int(reply.echoed.any())
+    acts += ["no_other"] * int(reply.no_other[0] and not reply.offer[0])
     acts += ["offer"] * int(reply.offer[0]) + ["answer"] * int(reply.answered.any())
     if reply.move[0] != Move.WAIT:
         acts.append(move_act(task, reply.move[0], belief.field[0]))
@@ -54,6 +55,10 @@ class Phrases:
             slots["reply_offer"] = self._offer()
             is_a_choice = self._belief.count[0] > 1 or bool(self._task.details)
             slots["reply_hint"] = " How does that sound?" if is_one_act and is_a_choice else ""
+        if reply.proposed.any():
+            slots["reply_carried"] = self._some(reply.proposed[0])
+        if reply.echoed.any():
+            slots["reply_doubt"] = self._some(reply.echoed[0])
         if reply.answered.any():
             asked = [column for column, is_ in zip(self._task.columns, reply.answered[0]) if is_]
             slots["reply_answer"] = answers(self.name, [(c, self.cells[c.name]) for c in asked])
@@ -81,6 +86,13 @@ class Phrases:
                     if column.spec.instead_of not in stand_ins
                 ]
             )
+        if move == Move.CHECK:
+            slots["reply_doubt"] = self._some(np.arange(len(task.fields)) == self._belief.field[0])
+        if move == Move.CHOOSE:
+            at = self._belief.field[0]
+            field, codes = task.fields[at], (self._values[at], self._belief.rivals[0, at])
+            texts = (self._codebook.decode(field, code) or "" for code in codes)
+            slots["reply_doubt"] = " or ".join(value_text(field, text, True) for text in texts)
         if move in (Move.READ_BACK, Move.BOOKED):
             slots["reply_booking"] = self.booking()
         return slots
@@ -107,14 +119,16 @@ class Phrases:
         pairs = zip(self._task.fields[part], values[part])
         return [(f, self._codebook.decode(f, code) or "") for f, code in pairs if np.isfinite(code)]
 
-    def _wish(self, values: np.ndarray) -> str:
+    def _some(self, fields: np.ndarray) -> str:
+        return self._wish(np.where(fields, self._values, UNSET), slice(None))
+
+    def _wish(self, values: np.ndarray, part: slice | None = None) -> str:
         task = self._task
-        wishes = [
-            pair for pair in self._said(values, task.lookup_part) if pair[0].name != task.spec.key
-        ]
+        said = self._said(values, part or task.lookup_part)
+        wishes = [pair for pair in said if pair[0].name != task.spec.key]
         text = with_article(describe(noun(task), wishes, as_wish=True))
         key = task.fields[task.key_field]
-        named = np.isfinite(values[task.key_field])
+        named = task.spec.key and np.isfinite(values[task.key_field])
         return (
             f"{text} called {self._codebook.decode(key, values[task.key_field])}" if named else text
         )
@@ -136,7 +150,7 @@ class Phrases:
             return ""
         if belief.stalls[0] > 1:
             return ' You can also say "cancel".'
-        if belief.move[0] in (Move.READ_BACK, Move.NO_MATCH):
+        if belief.move[0] in (Move.READ_BACK, Move.NO_MATCH, Move.CHECK):
             return " Please say yes, or tell me what to change."
         if belief.move[0] != Move.REQUEST:
             return ""

@@ -18,6 +18,8 @@ PHRASE_SLOTS = (
     "reply_alternatives",
     "reply_missing",
     "reply_booking",
+    "reply_carried",
+    "reply_doubt",
 )
 
 ANYTHING_ELSE = "utter_anything_else"
@@ -84,6 +86,10 @@ def task_responses(task: Task) -> dict[str, list[str]]:
             "booking_unknown": ["I couldn't find out whether that was booked. Shall I try again?"],
         }
     texts |= {
+        "carried": ["As before, I'm assuming {reply_carried}."],
+        "echo": ["OK, {reply_doubt}."],
+        "check": ["Just to check: {reply_doubt}?{reply_hint}"],
+        "choose": ["Sorry, was that {reply_doubt}?{reply_hint}"],
         "ask_change": ["What would you like to change?{reply_hint}"],
         "give_up": [f"We don't seem to be getting anywhere, so I'll leave the {what} for now."],
         "resume": [f"Shall we go back to the {what}?"],

@@ -28,6 +28,7 @@ from rasa_rl_policies.language.quantities import Quantity, read_quantity, resolv
 from rasa_rl_policies.language.tokens import COMMON_WORDS, tokenize, words_of
 
 MAX_MESSAGE_LENGTH = 1000  # characters read; the rest of a longer message is ignored
+_MISSPELT_CONFIDENCE = 0.75
 
 
 class _Field(NamedTuple):
@@ -65,6 +66,7 @@ class _Message:
         self.lexicon, self.fields, self.text = spotter.lexicon, spotter.fields, text
         self.tokens = tokenize(text)
         self.words = [self.lexicon.correct(token.word) for token in self.tokens]
+        self.misspelt = {n for n, token in enumerate(self.tokens) if token.word != self.words[n]}
         for position, word in enumerate(self.words):
             if word in keywords.DAYS_AHEAD and self.lexicon.knows(keywords.WEEK[0]):
                 self.words[position] = keywords.WEEK[
@@ -89,6 +91,8 @@ class _Message:
                 span.mention.readings += readings
                 return
         mention = Mention(kind, self.tokens[first].start, self.tokens[end - 1].end, readings)
+        if self.misspelt.intersection(range(first, end)):
+            mention.confidence = _MISSPELT_CONFIDENCE
         self.spans.append(_Span(first, end, mention))
 
     def _value_at(self, position: int) -> _Span | None:

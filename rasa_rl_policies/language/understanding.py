@@ -48,6 +48,7 @@ class Understood:
     asks_for_options: bool = False
     asks_the_unknown: bool = False  # about the row on offer, but not about any of its columns
     rules_out: bool = False  # a value, which no search can express
+    comes_next: str | None = None  # another task that the message asks for
 
     @property
     def has_content(self) -> bool:
@@ -59,7 +60,8 @@ def asked_fields(task: Task, belief: Belief) -> list[int]:
     if belief.move[0] == Move.ASK_DETAILS:
         still_open = np.flatnonzero(open_fields(task, belief)[0]).tolist()
         return [index for index in still_open if index >= task.detail_part.start]
-    return [int(belief.field[0])] if belief.move[0] == Move.REQUEST else []
+    asks_one = belief.move[0] in (Move.REQUEST, Move.CHECK, Move.CHOOSE)
+    return [int(belief.field[0])] if asks_one else []
 
 
 def understand(task: Task, belief: Belief, message: Message, codebook: Codebook) -> Understood:
@@ -90,6 +92,7 @@ class _Reader:
         self._take_earlier_or_later()
         self._take_open_question()
         self.result.acts.signal[0] = self._checked_signal()
+        self.result.acts.sureness[0] = self.message.sureness if self.result.acts.signal[0] else 1
         return self.result
 
     def _mentions(self, kind: str) -> list[Mention]:
@@ -133,6 +136,8 @@ class _Reader:
             self._rule_out(index, code)
         else:
             self.values[index] = code
+            self.result.acts.confidence[0, index] = mention.confidence
+            self.result.acts.rivals[0, index] = self.codebook.encode(column, mention.rival)
 
     def _stance(self, mention: Mention, index: int, code: float) -> str | None:
         if mention.stance != AFTER_NO:
@@ -258,7 +263,15 @@ class _Reader:
             return
         index, message = self.asked[0], self.message
         column, is_detail = self.task.fields[index], index >= self.task.detail_part.start
-        if column.is_yes_no and (message.says_yes or (is_detail and message.act == "deny")):
+        ordinals = [message.has(words) for words in keywords.ORDINALS]
+        if self.belief.move[0] == Move.CHOOSE and any(ordinals):
+            self.values[index] = (self.belief.values if ordinals[0] else self.belief.rivals)[
+                0, index
+            ]
+            self.signal = Signal.NONE
+        elif self.belief.move[0] == Move.CHECK and self.signal in (Signal.AFFIRM, Signal.DENY):
+            return
+        elif column.is_yes_no and (message.says_yes or (is_detail and message.act == "deny")):
             self.values[index] = self.codebook.encode(column, "yes" if message.says_yes else "no")
             self.signal = Signal.NONE
         elif any(mention.kind == NO_PREFERENCE for mention in message.mentions) or (

@@ -44,6 +44,8 @@ class Agenda(Batch):
     dismissed: np.ndarray  # (n,) that reply was a bare "anything else?"
     asked: np.ndarray  # (n, fields) by the last reply
     details: np.ndarray  # (n, details) in the last read-back
+    misread: np.ndarray  # (n, fields) the last reply showed a value that the user does not want
+    promised: np.ndarray  # (n, fields) wishes that the bot has spelt out for the row in view
 
     @classmethod
     def start(cls, task: Task, goals: Goals, traits: Traits, rng: np.random.Generator) -> Agenda:
@@ -85,6 +87,8 @@ class Agenda(Batch):
             dismissed=unset(),
             asked=np.zeros(goals.values.shape, dtype=bool),
             details=np.full((size, len(task.details)), UNSET),
+            misread=np.zeros(goals.values.shape, dtype=bool),
+            promised=np.zeros(goals.values.shape, dtype=bool),
         )
 
 
@@ -103,8 +107,11 @@ def read_reply(
     agenda.dismissed = (reply.move == Move.WAIT) & ~says_something
     annoyed = _annoyance(task, agenda, reply)
     new_row = (reply.row != agenda.row) & (reply.offer | (reply.row == NO_ROW))
-    agenda.row = np.where(new_row, reply.row, agenda.row)
-    agenda.answer_rows = np.where(reply.answered, reply.row[:, None], agenda.answer_rows)
+    still_listening = ~agenda.closing
+    agenda.row = np.where(new_row & still_listening, reply.row, agenda.row)
+    answered = reply.answered & still_listening[:, None]
+    agenda.answer_rows = np.where(answered, reply.row[:, None], agenda.answer_rows)
+    _notice_misreadings(task, traits, agenda, reply)
     agenda.unanswered = goals.questions & (
         (agenda.answer_rows != agenda.row[:, None]) | (agenda.answer_rows == NO_ROW)
     )
@@ -126,6 +133,22 @@ def read_reply(
     agenda.closing |= satisfied
     agenda.patience -= annoyed + ~agenda.unheard
     return annoyed
+
+
+def _notice_misreadings(task: Task, traits: Traits, agenda: Agenda, reply: BotActs) -> None:
+    """Anyone sees a wrong value that they are asked about. Only the attentive see one given in
+    passing, or that an offer leaves out a wish."""
+    stated, in_view = np.isfinite(reply.stated), reply.row != NO_ROW
+    at_issue = among(reply.move, Move.CHECK, Move.NO_MATCH)[:, None]
+    wrong = stated & (reply.stated != agenda.wants)
+    wrong &= at_issue | (np.isfinite(agenda.wants) & traits.attentive[:, None])
+    # A row or a read-back is judged for itself.
+    wrong[:, task.lookup_part] &= ~(in_view & (reply.move != Move.CHECK))[:, None]
+    agenda.misread = wrong & (reply.move != Move.READ_BACK)[:, None]
+
+    agenda.promised = stated & in_view[:, None]
+    left_out = ~(stated | task.shown) & (in_view & traits.attentive & ~agenda.booked)[:, None]
+    agenda.told[:, task.lookup_part] &= ~(left_out & np.isfinite(agenda.wants))[:, task.lookup_part]
 
 
 def is_searching(task: Task, wants: np.ndarray) -> np.ndarray:
@@ -156,7 +179,7 @@ def objections(task: Task, agenda: Agenda) -> tuple[np.ndarray, np.ndarray]:
     ]
     unsure = np.isfinite(agenda.wants) & ~agenda.told & ~taken_as_shown
     unsure[:, task.detail_part] = False
-    return wrong & task.shown, unsure
+    return wrong & (task.shown | agenda.promised), unsure
 
 
 def _accepts_row(task: Task, agenda: Agenda) -> np.ndarray:
@@ -169,14 +192,15 @@ def _accepts_row(task: Task, agenda: Agenda) -> np.ndarray:
 def _annoyance(task: Task, agenda: Agenda, reply: BotActs) -> np.ndarray:
     """1 for a reply that a person would find inattentive, and 2 for a pushy one."""
     move = reply.move
-    asks_detail = reply.asked[:, task.detail_part].any(axis=1)
-    asks_wish = reply.asked.any(axis=1) & ~asks_detail
+    asked = reply.asked & (move != Move.CHOOSE)[:, None]
+    asks_detail = asked[:, task.detail_part].any(axis=1)
+    asks_wish = asked.any(axis=1) & ~asks_detail
     in_view = (reply.row != NO_ROW) | (task.table is None)
     wants_booking = agenda.books & agenda.told_booking & ~agenda.booked
     was_question = ~among(agenda.move, Move.WAIT, Move.ASK_BOOK, Move.BOOKED)
     pushes = asks_detail | (move == Move.READ_BACK)
     inattentive = (
-        (reply.asked & agenda.told).any(axis=1)  # asks for what was said
+        (asked & agenda.told).any(axis=1)  # asks for what was said
         | (agenda.reopened & ~reply.asked).any(axis=1)  # does not ask what it should become
         | ((agenda.drifts == 1) & was_question & (move != agenda.move))  # ploughs on regardless
         | ((move == Move.ASK_BOOK) & ~reply.offer & (agenda.invitations >= 2))  # nags

@@ -9,8 +9,10 @@ import numpy as np
 from rasa_rl_policies.agents.environment import Epoch, Observation
 from rasa_rl_policies.agents.handcrafted import handcrafted_plans
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.trust import NBest
+from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.layout import Layout
-from rasa_rl_policies.simulation.dialogues import Dialogues
+from rasa_rl_policies.simulation.dialogues import Dialogues, World
 
 
 class TaskEnvironment:
@@ -19,14 +21,16 @@ class TaskEnvironment:
 
     _dialogues: Dialogues
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
-        self._layout = Layout(tasks)
+    def __init__(self, tasks: Sequence[Task], world: World, n_best: NBest) -> None:
+        self._layout, self._world = Layout(tasks), world._replace(rehearsal=True)
+        self._habits = Habits(n_best=n_best)
         self.feature_count = self._layout.feature_count
-        self.action_count = actions = self._layout.action_count
-        self.epoch = Epoch(dialogues=100 * actions, updates=20 * actions, demonstrations=32)
+        self.action_count = self._layout.action_count
+        plans = sum(task.plain_plan_count for task in tasks)
+        self.epoch = Epoch(dialogues=100 * plans, updates=20 * plans, demonstrations=32)
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:
-        self._dialogues = Dialogues(self._layout.tasks, size, rng, rehearsal=True)
+        self._dialogues = Dialogues(self._layout.tasks, size, rng, self._world, self._habits)
         return self._observe()
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:

@@ -40,7 +40,7 @@ def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
     values = np.full((size, len(task.fields)), ANY)
     books = rng.random(size) < (WANTS_BOOKING if task.table else 1) * bool(task.details)
     for field, detail in enumerate(task.details, task.detail_part.start):
-        values[books, field] = _detail_values(detail, size, rng)[books]
+        values[books, field] = detail_values(detail, size, rng)[books]
     if task.table:
         values[:, task.lookup_part] = _wishes(task, task.table, size, rng)
     for pair in task.alternatives:
@@ -55,7 +55,7 @@ def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
         chosen = pick_one(np.isfinite(values[changers, task.detail_part]), rng)
         for place, detail in enumerate(task.details):
             changing = changers[chosen[:, place]]
-            first[changing, task.detail_part.start + place] = _detail_values(
+            first[changing, task.detail_part.start + place] = detail_values(
                 detail, len(changing), rng
             )
     backs_out = books & (rng.random(size) < BACKS_OUT * (task.spec.confirm != "none"))
@@ -102,7 +102,7 @@ def _vary_first_wishes(
         waiting = waiting[~suits]
 
 
-def _detail_values(detail: Column, size: int, rng: np.random.Generator) -> np.ndarray:
+def detail_values(detail: Column, size: int, rng: np.random.Generator) -> np.ndarray:
     if detail.kind is Kind.TIME:
         low, high = detail.bounds or (0, MINUTES_PER_DAY - 1)
         return low + _QUARTER_HOUR * rng.integers(int(high - low) // _QUARTER_HOUR + 1, size=size)

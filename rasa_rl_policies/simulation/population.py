@@ -18,6 +18,7 @@ class Traits(Batch):
     books_first: np.ndarray  # (n,) books before asking their questions
     polite: np.ndarray  # (n,) closes a task with a last "no thanks" or "fine"
     distracted: np.ndarray  # (n,) chance that a message is beside the point
+    attentive: np.ndarray  # (n,) notices a wrong value in passing, or a wish left out of an offer
 
 
 def sample_traits(size: int, rng: np.random.Generator) -> Traits:
@@ -29,4 +30,5 @@ def sample_traits(size: int, rng: np.random.Generator) -> Traits:
         books_first=rng.random(size) < 0.3,
         polite=rng.random(size) < 0.25,
         distracted=np.where(rng.random(size) < 0.25, 0.15, 0.0),
+        attentive=rng.random(size) < 0.8,
     )

@@ -30,6 +30,7 @@ def speak(
     turn.arrive(arriving)
     turn.drift()
     turn.close()
+    turn.correct()
     turn.answer_question()
     turn.react_to_row()
     turn.settle_details()
@@ -121,6 +122,16 @@ class _Turn:
         asked = self.agenda.move != Move.WAIT
         self.acts.signal[closing] = np.where(asked, Signal.DENY, Signal.AFFIRM)[closing]
 
+    def correct(self) -> None:
+        """Put right what the bot misread. In passing, the user also goes on with the talk."""
+        agenda = self.agenda
+        wrong = agenda.misread & self.free[:, None]
+        objects = wrong.any(axis=1)
+        checked = self._take(agenda.move == Move.CHECK)
+        self.acts.signal[checked] = np.where(objects, Signal.DENY, Signal.AFFIRM)[checked]
+        self._take(objects & (agenda.move == Move.NO_MATCH))
+        self.says |= wrong & (np.isfinite(agenda.wants) | self.is_wish)
+
     def answer_question(self) -> None:
         agenda = self.agenda
         asked_wish = self._take((agenda.asked & self.is_wish).any(axis=1))
@@ -151,8 +162,10 @@ class _Turn:
         undecided &= agenda.row != NO_ROW
         wrong, unsure = objections(task, agenda)
         refuses = self._take(undecided & wrong.any(axis=1))
-        self.acts.signal[refuses & ~self.forthcoming] = Signal.ANOTHER
-        self._say_one(refuses & self.forthcoming, wrong)
+        ignored = (wrong & agenda.told).any(axis=1)  # anyone repeats a wish that went unheard
+        self.acts.signal[refuses & ~(self.forthcoming | ignored)] = Signal.ANOTHER
+        self._say_one(refuses & self.forthcoming & ~ignored, wrong)
+        self.says |= wrong & agenda.told & refuses[:, None]
         checks = self._take(undecided & unsure.any(axis=1))
         self._say_one(checks, unsure)
         self._add_wishes(checks | (refuses & self.forthcoming))

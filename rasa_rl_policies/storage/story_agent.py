@@ -26,6 +26,7 @@ def save_story_agent(agent: StoryAgent, folder: Path) -> None:
         "format": FORMAT_VERSION,
         "stories": [story._replace(source="") for story in agent.book.stories],
         "risky": sorted(agent.book.risky),
+        "recurrent": agent.recurrent,
         "cues": agent.encoding.cues,
         "moves": agent.encoding.moves,
     }
@@ -39,4 +40,5 @@ def load_story_agent(read: Reader, source: object) -> StoryAgent:
             StoryBook([Story.from_json(story) for story in manifest["stories"]], manifest["risky"]),
             Encoding(manifest["cues"], manifest["moves"]),
             weights_from_bytes(read(_WEIGHTS)),
+            manifest["recurrent"],
         )

@@ -6,8 +6,13 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.multitask.controller import Habits
+from rasa_rl_policies.multitask.layout import Layout
 from rasa_rl_policies.multitask.team import Network, Team
 from rasa_rl_policies.storage.files import (
     Reader,
@@ -18,7 +23,7 @@ from rasa_rl_policies.storage.files import (
     weights_to_bytes,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "rl_team.json"
 
 
@@ -30,6 +35,8 @@ def save_team(team: Team, folder: Path, **extras: Any) -> None:
         "format": FORMAT_VERSION,
         "task_set": team.task_set.as_dict(),
         "networks": [network.tasks for network in team.networks],
+        "recurrent": [network.recurrent for network in team.networks],
+        "habits": team.habits,
         "extras": extras,
     }
     (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
@@ -37,11 +44,26 @@ def save_team(team: Team, folder: Path, **extras: Any) -> None:
 
 def load_team(read: Reader, source: object) -> tuple[Team, dict[str, Any]]:
     with opened_manifest(read, MANIFEST, FORMAT_VERSION, source) as manifest:
-        networks = [
-            Network(tuple(tasks), weights_from_bytes(read(_weights_file(place))))
-            for place, tasks in enumerate(manifest["networks"])
-        ]
-        return Team(TaskSet.from_dict(manifest["task_set"]), networks), manifest["extras"]
+        task_set, names = TaskSet.from_dict(manifest["task_set"]), manifest["networks"]
+        weights = [weights_from_bytes(read(_weights_file(place))) for place in range(len(names))]
+        if manifest["format"] == 1:
+            weights = [_from_format_1(old, tasks, task_set) for old, tasks in zip(weights, names)]
+            # Shown only top hypotheses, its agents have no doubts and need no plans for them.
+            manifest |= {"recurrent": [False] * len(names), "habits": [[], "top"]}
+        networks = list(map(Network, map(tuple, names), weights, manifest["recurrent"]))
+        shared, n_best = manifest["habits"]
+        habits = Habits(tuple((first, second) for first, second in shared), n_best)
+        return Team(task_set, networks, habits), manifest["extras"]
+
+
+def _from_format_1(weights: Weights, names: list[str], task_set: TaskSet) -> Weights:
+    """Format 2 put the features of doubt first, and each task's plans for it after its others."""
+    tasks = [task_set.tasks[task_set.index[name]] for name in names]
+    added = Layout(tasks).feature_count - len(weights[0])
+    weights = [np.pad(weights[0], ((added, 0), (0, 0))), *weights[1:]]
+    ends = 1 + np.cumsum([task.plain_plan_count for task in tasks])
+    places = np.repeat(ends, [len(task.plans) - task.plain_plan_count for task in tasks])
+    return [*weights[:-2], *(np.insert(part, places, 0, axis=-1) for part in weights[-2:])]
 
 
 def load_team_from_model(model: Path) -> tuple[Team, dict[str, Any]]:

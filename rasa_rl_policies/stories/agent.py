@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from rasa_rl_policies.agents.network import Weights, q_values
+from rasa_rl_policies.agents.recurrent import MEMORY_WIDTH, STRETCH, recurrent_step
 from rasa_rl_policies.stories.book import THE_FORM, StoryBook
 from rasa_rl_policies.stories.doubt import hear
 from rasa_rl_policies.stories.encoding import Encoding
@@ -35,7 +36,10 @@ class Decision(NamedTuple):
 
 
 class StoryAgent:
-    def __init__(self, book: StoryBook, encoding: Encoding, weights: Weights) -> None:
+    def __init__(
+        self, book: StoryBook, encoding: Encoding, weights: Weights, recurrent: bool = False
+    ) -> None:
+        self.recurrent = recurrent
         self.book, self.encoding, self.weights = book, encoding, weights
         self.scripts = Scripts(book.stories)
 
@@ -43,7 +47,8 @@ class StoryAgent:
         self, turns: Sequence[Turn], facts: Facts, barred: Collection[str] = ()
     ) -> Decision | None:
         """None where the stories say nothing of this message."""
-        now = self._follow(turns, facts)
+        earlier: list[list[str]] = []
+        now = self._follow(turns, facts, earlier)
         if now is None:
             message = turns[-1].message
             assert message
@@ -60,15 +65,20 @@ class StoryAgent:
         moves = {action: moves[action] for action in sorted(moves) if action not in barred}
         form = active_form(facts)
         if moves:
-            return self._choose(now, facts, moves)
+            return self._choose(now, facts, moves, earlier)
         if now.reply:
             return Decision(LISTEN, _GUESS_CONFIDENCE, {"reason": "no story goes on from here"})
         if form and form not in barred:
             return Decision(form, _GUESS_CONFIDENCE, {"reason": "the form may take the message"})
         return None
 
-    def _follow(self, turns: Sequence[Turn], facts: Facts) -> Exchange | None:
-        """The last turn in its thread, or None where its message is too doubtful to act on."""
+    def _follow(
+        self, turns: Sequence[Turn], facts: Facts, earlier: list[list[str]]
+    ) -> Exchange | None:
+        """The last turn in its thread, or None where its message is too doubtful to act on.
+
+        For a recurrent agent, `earlier` gets the cues of each choice on the way.
+        """
         book, now = self.book, None
         for turn in turns:
             previous, held = now, turn.steps[0].facts if turn.steps else facts
@@ -82,13 +92,26 @@ class StoryAgent:
                 now = previous
             for step in turn.steps:
                 assert now
+                if self.recurrent and len(open_moves(book, now, step.facts)) > 1:
+                    earlier.append(cues(book, now, step.facts))
                 now.act(book, step.action)
         return now
 
-    def _choose(self, now: Exchange, facts: Facts, moves: dict[str, str]) -> Decision:
+    def _values(self, seen: list[list[str]]) -> np.ndarray:
+        """The Q-values at the last of these choices."""
+        rows = [np.array([self.encoding.places(found)], dtype=np.int32) for found in seen]
+        if not self.recurrent:
+            return q_values(self.weights, rows[-1])[0]
+        memory = np.zeros((1, MEMORY_WIDTH), dtype=np.float32)
+        for row in rows:
+            q, memory = recurrent_step(self.weights, row, memory)
+        return q[0]
+
+    def _choose(
+        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: list[list[str]]
+    ) -> Decision:
         actions, outputs = list(moves), [self.encoding.move_places[m] for m in moves.values()]
-        places = np.array([self.encoding.places(cues(self.book, now, facts))], dtype=np.int32)
-        q = q_values(self.weights, places)[0, outputs]
+        q = self._values([*earlier[1 - STRETCH :], cues(self.book, now, facts)])[outputs]
         chances = softmax(q / _TEMPERATURE)
         ranked = np.argsort(-chances)[:_ALTERNATIVES_SHOWN]
         action = actions[ranked[0]]

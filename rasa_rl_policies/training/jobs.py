@@ -20,6 +20,8 @@ from rasa_rl_policies.agents.environment import Demonstrations
 from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.trust import NBest
+from rasa_rl_policies.simulation.dialogues import World
 from rasa_rl_policies.simulation.environment import TaskEnvironment
 from rasa_rl_policies.training.progress import Reports, progress_bar
 
@@ -43,6 +45,9 @@ class Job:
     seed: int
     demonstrations: Demonstrations | None = None
     start: Weights | None = None
+    recurrent: bool = False
+    world: World = World()  # noqa: RUF009  # a tuple
+    n_best: NBest = "nlu"
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -50,13 +55,14 @@ class Job:
 
     @property
     def epoch_cost(self) -> int:
-        return sum(len(task.plans) for task in self.tasks)
+        return sum(task.plain_plan_count for task in self.tasks)
 
     @cached_property
     def fingerprint(self) -> str:
         """Covers all that the weights depend on. Wording and answers' cells are no part of it."""
         digest = hashlib.sha256(code_fingerprint(*_LEARNING_CODE).encode())
-        described = [self.options.dict(), self.seed, *map(_structure, self.tasks)]
+        described = [self.options.dict(), self.seed, self.recurrent, self.world, self.n_best]
+        described += map(_structure, self.tasks)
         digest.update(json.dumps(described, sort_keys=True).encode())
         tables = [task.table.codes for task in self.tasks if task.table]
         for array in (*tables, *(self.demonstrations or ()), *(self.start or ())):
@@ -65,8 +71,10 @@ class Job:
 
     def run(self, report: Callable[[float], None]) -> Weights:
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
-        environment = TaskEnvironment([_for_practice(task, rng) for task in self.tasks])
-        return train_dqn(environment, self.options, rng, self.demonstrations, self.start, report)
+        tasks = [_for_practice(task, rng) for task in self.tasks]
+        environment = TaskEnvironment(tasks, self.world, self.n_best)
+        shown = self.demonstrations
+        return train_dqn(environment, self.options, rng, shown, self.start, report, self.recurrent)
 
 
 @cache

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from rasa_rl_policies.agents.dqn import train_dqn
-from rasa_rl_policies.agents.network import Weights, initial_weights
+from rasa_rl_policies.agents.dqn import fresh_weights, train_dqn
+from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.simulation.story_environment import StoryEnvironment
 from rasa_rl_policies.stories.agent import StoryAgent
@@ -20,23 +20,28 @@ def train_story_agent(
     seed: int,
     deviations: bool = True,
     base: StoryAgent | None = None,
+    recurrent: bool = False,
 ) -> StoryAgent:
     """`base` is the agent to fine-tune."""
     rng = np.random.default_rng(seed)
     environment = StoryEnvironment(book, deviations)
     encoding = environment.encoding
-    weights = initial_weights(
-        environment.feature_count, options.hidden_layers, environment.action_count, rng
-    )
+    weights = fresh_weights(environment, options, rng, recurrent)
     if base:
         weights = _carried_over(base, encoding, weights)
     if environment.has_choices:
         shown = environment.demonstrations() if options.use_stories else None
         with progress_bar("stories", [1], options.epochs) as reports:
             weights = train_dqn(
-                environment, options, rng, shown, weights, lambda rate: reports.put((0, rate))
+                environment,
+                options,
+                rng,
+                shown,
+                weights,
+                lambda rate: reports.put((0, rate)),
+                recurrent,
             )
-    return StoryAgent(book, encoding, weights)
+    return StoryAgent(book, encoding, weights, recurrent)
 
 
 def _carried_over(base: StoryAgent, encoding: Encoding, fresh: Weights) -> Weights:

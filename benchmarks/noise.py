@@ -1,0 +1,103 @@
+"""The example's agents under misunderstanding, and what carrying values between tasks saves."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from tabulate import tabulate
+
+from benchmarks.example import DCDA, DIALOGUES, SEEDS, train
+from benchmarks.handcrafted import BEST
+from rasa_rl_policies.evaluation.scores import Outcomes, mean_interval, random_decider, simulate
+from rasa_rl_policies.evaluation.tables import score_table
+from rasa_rl_policies.multitask.controller import Habits
+from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.simulation.dialogues import World
+from rasa_rl_policies.simulation.errors import INTENT_ERRORS, SLOT_ERRORS, ErrorMix
+
+SYSTEMS: dict[str, dict[str, Any]] = {
+    "DQN": {},
+    "DRQN": {"agent": "drqn"},
+    "DQN, top only": {"n_best": "top"},
+    "DRQN, top only": {"agent": "drqn", "n_best": "top"},
+}
+MIXES = {"All": ErrorMix(), "Intent": INTENT_ERRORS, "Slot": SLOT_ERRORS}
+SHARING_DIALOGUES = 10 * DIALOGUES  # only about a tenth of goals turn out to share a value
+
+
+def run(options: Namespace) -> None:
+    teams = {}
+    for system, settings in SYSTEMS.items():
+        trained = [train(DCDA | settings | {"random_seed": seed}) for seed in SEEDS]
+        teams[system] = [team for team, _ in trained]
+        print(
+            f"{system}: `rasa train core` took", *(f"{s:.0f}" for _, s in trained), "s", flush=True
+        )
+        if system == "DQN":
+            _against_controls(teams[system])
+            _sharing(teams[system])
+    _recurrence(teams)
+
+
+def _against_controls(teams: Sequence[Team]) -> None:
+    task_set, habits = teams[0].task_set, teams[0].habits
+    for rate, thresholds in BEST.items():
+        world = World(rate, shared=habits.shared)
+        rules = [Team(task_set, (), habits, thresholds)] * len(SEEDS)
+        random = [
+            simulate(task_set.tasks, random_decider(task_set.tasks, s), DIALOGUES, s, world, habits)
+            for s in SEEDS
+        ]
+        rows = {
+            "DQN": _play(teams, world),
+            "Handcrafted": _play(rules, world),
+            "Random": _pooled(random),
+        }
+        table = score_table({name: played.summary() for name, played in rows.items()})
+        print(f"\n{rate:.0%} error, {thresholds}", table, sep="\n", flush=True)
+
+
+def _sharing(teams: Sequence[Team]) -> None:
+    plain = [Team(team.task_set, team.networks, Habits()) for team in teams]
+    rows = []
+    for goals, shared in ("Share a value", teams[0].habits.shared), ("Share nothing", ()):
+        off, on = (_play(each, World(shared=shared), SHARING_DIALOGUES) for each in (plain, teams))
+        among = off.shares_a_value if shared else np.ones_like(off.success)
+        assert among is not None
+        turns = f"{off.turns[among].mean():.2f}", f"{on.turns[among].mean():.2f}"
+        success = f"{off.success[among].mean():.2%}", f"{on.success[among].mean():.2%}"
+        rows.append([goals, among.sum(), *turns, _mean((on.turns - off.turns)[among]), *success])
+    headers = ["Goals", "Dialogues", "Turns", "With S2M", "Difference", "Success", "With S2M"]
+    print("", tabulate(rows, headers, tablefmt="github"), "", sep="\n", flush=True)
+
+
+def _recurrence(teams: dict[str, list[Team]]) -> None:
+    rows = []
+    for kind, mix in MIXES.items():
+        for rate in (0.0, 0.3) if kind == "All" else (0.1, 0.2, 0.3, 0.4, 0.5):
+            world = World(rate, mix, teams["DQN"][0].habits.shared)
+            played = [_play(each, world) for each in teams.values()]
+            gains = (_mean(drqn.reward - dqn.reward) for dqn, drqn in (played[:2], played[2:]))
+            rows.append([kind, f"{rate:.0%}", *(f"{p.success.mean():.1%}" for p in played), *gains])
+    headers = ["Errors", "Rate", *teams, "DRQN's gain in reward", "The same, top only"]
+    print("", tabulate(rows, headers, tablefmt="github"), sep="\n")
+
+
+def _play(teams: Sequence[Team], world: World, dialogues: int = DIALOGUES) -> Outcomes:
+    return _pooled(
+        [
+            simulate(team.task_set.tasks, team.decide, dialogues, seed, world, team.habits)
+            for team, seed in zip(teams, SEEDS)
+        ]
+    )
+
+
+def _pooled(runs: Sequence[Outcomes]) -> Outcomes:
+    return Outcomes(*map(np.concatenate, zip(*(vars(played).values() for played in runs))))
+
+
+def _mean(samples: np.ndarray) -> str:
+    return f"{samples.mean():+.2f} ± {mean_interval(samples)[1] - samples.mean():.2f}"

@@ -1,0 +1,39 @@
+import pytest
+
+
+def test_a_train_while_the_taxi_asks_for_a_place_switches_and_fills_nothing(guide):
+    chat = guide.chat("a taxi from Alder Lodge at 6pm")
+    assert chat.actions == ["utter_taxi_request_destination"]
+    chat.say("a train to Harrowfield")
+    assert (chat.slot("active_task"), chat.slot("taxi_destination")) == ("train", None)
+    assert chat.slot("train_destination") == "Harrowfield Airport"
+
+
+@pytest.mark.parametrize("word", ["Harrowfield", "hospital", "museum", "hotel", "Italian", "train"])
+def test_a_one_word_answer_never_switches(guide, word):
+    chat = guide.chat("a taxi from Alder Lodge at 6pm", word)
+    assert chat.slot("active_task") == "taxi"
+
+
+@pytest.mark.parametrize("word", ["museum", "guesthouse", "Harrowfield", "hospital", "taxi"])
+def test_nor_does_one_to_a_question_that_it_does_not_answer(guide, word):
+    chat = guide.chat("a cheap Italian restaurant in the south", "book it for 4 at 7pm", word)
+    assert chat.slot("active_task") == "restaurant"
+
+
+def test_two_tasks_in_one_message_are_both_served(guide):
+    chat = guide.chat("I want a cheap Italian restaurant in the south and a hotel in the north")
+    assert "We'll come to the" in chat.reply
+    assert (chat.slot("active_task"), chat.slot("restaurant_area")) == ("restaurant", "south")
+    chat.say("book it for 4 on Friday at 7pm")
+    chat.say("yes")
+    assert chat.actions == ["utter_restaurant_booked", "utter_hotel_resume"]
+    chat.say("yes")
+    assert (chat.slot("active_task"), chat.slot("hotel_area")) == ("hotel", "north")
+
+
+def test_after_a_detour_the_task_is_offered_again_with_its_values(guide):
+    chat = guide.chat("a taxi from Alder Lodge at 6pm", "what's the phone number of the police?")
+    assert chat.actions[-1] == "utter_taxi_resume"
+    chat.say("yes")
+    assert "from Alder Lodge to the station leaving at 18:00" in chat.say("the station")
