@@ -57,7 +57,8 @@ def _against_controls(teams: Sequence[Team]) -> None:
             "Random": _pooled(random),
         }
         table = score_table({name: played.summary() for name, played in rows.items()})
-        print(f"\n{rate:.0%} error, {thresholds}", table, sep="\n", flush=True)
+        gain = f"DQN's gain in reward, user by user: {_mean(rows['DQN'].reward - rows['Handcrafted'].reward)}"
+        print(f"\n{rate:.0%} error, {thresholds}", table, gain, sep="\n", flush=True)
 
 
 def _sharing(teams: Sequence[Team]) -> None:

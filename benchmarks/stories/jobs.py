@@ -1,4 +1,4 @@
-"""What runs inside a project's folder, in a process of its own. Each job prints a line of JSON."""
+"""What runs inside a project's folder. As a script, it runs one job and prints its JSON."""
 
 from __future__ import annotations
 
@@ -37,6 +37,11 @@ class _ComponentClock(logging.Handler):
         self.seconds[name] = time.process_time() - self.seconds.get(name, 0)
 
 
+def run(job: str, *arguments: str) -> str:
+    with quiet_rasa():
+        return json.dumps(globals()[job](*arguments))
+
+
 def train(augmentation: str | None = None) -> dict[str, Any]:
     from rasa.model_training import train_core
 
@@ -46,6 +51,7 @@ def train(augmentation: str | None = None) -> dict[str, Any]:
     extra = {"augmentation_factor": int(augmentation)} if augmentation else {}
     if not train_core("domain.yml", "config.yml", "data", ".", "model", extra):
         raise SystemExit("Nothing was trained.")
+    hooks.removeHandler(clock)
     return {
         "components": clock.seconds,
         "wall": time.perf_counter() - _STARTED,
@@ -147,6 +153,4 @@ def _timed(component: type, method: str) -> list[float]:
 if __name__ == "__main__":
     # On one core, CPU time holds no threads that spin while they wait.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    with quiet_rasa():
-        result = globals()[sys.argv[1]](*sys.argv[2:])
-    print(json.dumps(result))
+    print(run(*sys.argv[1:]))

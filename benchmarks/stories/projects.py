@@ -17,6 +17,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from benchmarks import ROOT
+from benchmarks.stories import jobs
 from rasa_rl_policies.dialogue.task_file import read_yaml
 
 HELD_OUT_SHARE = 0.2
@@ -30,24 +31,23 @@ class Project:
     def held_out(self) -> Path:
         return self.folder / "held_out.yml"
 
-    def run(self, job: str, *arguments: object) -> Any:
+    def run(self, job: str, *arguments: object, timed: bool = False) -> Any:
         """Results are kept in the folder, so that an interrupted benchmark resumes."""
         kept = self.folder / f"{job}-{zlib.crc32(repr(arguments).encode())}.json"
         if not kept.exists():
-            kept.write_text(self._in_a_fresh_process(job, arguments))
+            os.environ.update(RASA_MAX_CACHE_SIZE="0", RASA_TELEMETRY_ENABLED="false")
+            os.chdir(self.folder)
+            texts = list(map(str, arguments))
+            kept.write_text(
+                self._in_a_fresh_process(job, texts) if timed else jobs.run(job, *texts)
+            )
         return json.loads(kept.read_text())
 
-    def _in_a_fresh_process(self, job: str, arguments: Sequence[object]) -> str:
+    def _in_a_fresh_process(self, job: str, arguments: Sequence[str]) -> str:
         """So that no job gains from another's warm-up."""
-        environment = {
-            "PYTHONPATH": str(ROOT),
-            "RASA_MAX_CACHE_SIZE": "0",
-            "RASA_TELEMETRY_ENABLED": "false",
-        }
         done = subprocess.run(
-            [sys.executable, "-m", "benchmarks.stories.jobs", job, *map(str, arguments)],
-            cwd=self.folder,
-            env=os.environ | environment,
+            [sys.executable, "-m", "benchmarks.stories.jobs", job, *arguments],
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
             capture_output=True,
             text=True,
             check=False,
