@@ -57,8 +57,9 @@ def _against_controls(teams: Sequence[Team]) -> None:
             "Random": _pooled(random),
         }
         table = score_table({name: played.summary() for name, played in rows.items()})
-        gain = f"DQN's gain in reward, user by user: {_mean(rows['DQN'].reward - rows['Handcrafted'].reward)}"
-        print(f"\n{rate:.0%} error, {thresholds}", table, gain, sep="\n", flush=True)
+        gain = _mean(rows["DQN"].reward - rows["Handcrafted"].reward)
+        paired = f"DQN's gain in reward, user by user: {gain}"
+        print(f"\n{rate:.0%} error, {thresholds}", table, paired, sep="\n", flush=True)
 
 
 def _sharing(teams: Sequence[Team]) -> None:

@@ -8,9 +8,11 @@ from rasa.shared.core.events import deserialise_events
 
 from rasa_rl_policies.evaluation.scores import evaluate
 from rasa_rl_policies.storage.team import load_team_from_model
+from tests.bank import RankedBot
 from tests.projects import ROOT, Bot
 
-FOLDERS = sorted((ROOT / "tests" / "stored").glob("format_*"))
+STORED = ROOT / "tests" / "stored"
+FOLDERS = sorted(STORED.glob("format_*"))
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -32,3 +34,16 @@ def test_a_stored_conversation_carries_on_from_its_read_back(folder):
     assert chat.actions == ["utter_bike_booked"]
     assert (chat.slot("bike_name"), chat.slot("bike_days")) == ("Heron", "3")
     assert chat.slot("bike_reference") not in (None, first_reference)
+
+
+def test_a_stored_story_model_still_tells_its_stories_apart():
+    bot = RankedBot(STORED / "stories_1.tar.gz")
+    for kind in "savings", "current":
+        chat = bot.chat("greet", "open_account", kind, "hours", "affirm")
+        assert chat.actions == [f"utter_{kind}_opened"]
+    assert bot.chat("greet", "balance").actions == ["utter_please_login"]
+
+
+def test_stored_shared_slots_are_still_carried():
+    chat = Bot(STORED / "slots_1.tar.gz").chat("/table", '/inform{"day": "Friday", "people": "4"}')
+    assert "Assuming room day Friday and room people 4." in chat.say("/room")

@@ -98,7 +98,7 @@ def _deviations(bots: Sequence[Path], work: Path) -> None:
         fallback = next((step for step in pipeline if step["name"] == "FallbackClassifier"), None)
         for system in SYSTEMS | REPAIRING:
             project = _trained(bot, work, system)
-            played = project.run("deviate", SEEDS[0], CONVERSATIONS_OF_A_KIND, dumps(fallback))
+            played = project.run("deviate", SEEDS[1], CONVERSATIONS_OF_A_KIND, dumps(fallback))
             for condition, by_kind in played.items():
                 for kind, outcomes in by_kind.items():
                     pooled[condition][kind][system] += [right for right, _ in outcomes]

@@ -7,7 +7,6 @@ import functools
 import json
 import logging
 import os
-import resource
 import statistics
 import sys
 import time
@@ -56,7 +55,7 @@ def train(augmentation: str | None = None) -> dict[str, Any]:
         "components": clock.seconds,
         "wall": time.perf_counter() - _STARTED,
         "command": time.process_time(),
-        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+        "megabytes": _peak_megabytes(),
     }
 
 
@@ -126,6 +125,11 @@ def speed(policy: str) -> dict[str, float]:
     trackers = _create_data_generator("data", agent).generate_story_trackers()[:_STORIES_TIMED]
     asyncio.run(_collect_story_predictions(trackers, agent))
     return {"load": loads[0], "whole_load": whole_load, "predict": statistics.median(predictions)}
+
+
+def _peak_megabytes() -> float:
+    """Not from getrusage, whose peak includes that of the process that started this one."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def _playback() -> Any:

@@ -123,6 +123,10 @@ class Deviations:
         turn = rest[0]
         if turn.question and not turn.has_entities and self._risks(turn):
             return None
+        since = {later.question for later in lead_in[lead_in.index(turn) + 1 :]} - {turn.question}
+        known = self._by_intent[turn.intent]
+        if any(other.question in since and other.reply != turn.reply for other in known):
+            return None  # it would as well answer a later question
         return self._going_on(lead_in, rest)
 
     def _going_on(self, lead_in: Story, rest: Story) -> Conversation | None:

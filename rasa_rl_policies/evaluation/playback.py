@@ -11,6 +11,7 @@ from typing import Any
 from rasa.core.agent import Agent
 from rasa.core.policies.policy import Policy, PolicyPrediction
 from rasa.nlu.classifiers.fallback_classifier import FallbackClassifier
+from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME
 from rasa.shared.core.constants import (
     ACTION_LISTEN_NAME,
     ACTION_UNLIKELY_INTENT_NAME,
@@ -43,12 +44,13 @@ class Playback:
         for turn in conversation.tested:
             doubted |= bool(turn.ranking)
             for expected, action, prediction in self._predictions(tracker, turn):
+                by_rule = (prediction.policy_name, prediction.max_confidence) == ("RulePolicy", 1)
                 if turn.must_not_act and (action in risky or action != expected):
-                    return action not in risky
-                if action != expected:
-                    by_rule = (
-                        prediction.policy_name == "RulePolicy" and prediction.max_confidence == 1
+                    falls_back = (
+                        tracker.latest_message.intent_name == DEFAULT_NLU_FALLBACK_INTENT_NAME
                     )
+                    return action not in risky or (by_rule and falls_back)
+                if action != expected:
                     return None if by_rule and not doubted else False
         return True
 
