@@ -45,5 +45,5 @@ def draw_sharing(sharing: Sharing, path: Path, seed: int) -> bool:
         matrix.set_yticks(range(len(names)), names, parse_math=False)
         matrix.set_title("How often two slots agree. Blank where no dialogue has both.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=110)
+        figure.savefig(path, dpi=110, bbox_inches="tight")
     return True
