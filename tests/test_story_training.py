@@ -180,3 +180,20 @@ def test_passes_a_public_bots_own_test_stories(tmp_path, name):
 
     copy_of(PUBLIC_BOTS / name, tmp_path, {"name": "rasa_rl_policies.DQNPolicy"})
     assert wrong_actions(Project(tmp_path).train(), PUBLIC_BOTS / name / "tests") == []
+
+
+def test_trains_when_its_only_choice_is_one_that_no_simulated_user_reaches(tmp_path):
+    project = bank(tmp_path, stories="greet: greet utter_greet\n")
+    rules = [
+        {
+            "rule": reply,
+            "condition": [
+                {"active_loop": "complaint_form"},
+                {"slot_was_set": [{"signed_in": known}]},
+            ],
+            "steps": [{"intent": "hours"}, {"action": reply}],
+        }
+        for reply, known in (("utter_hours", True), ("utter_please_login", False))
+    ]
+    project.write("data/rules.yml", f'version: "3.1"\nrules: {json.dumps(rules)}')
+    assert RankedBot(project.train()).chat("greet").actions == ["utter_greet"]

@@ -70,6 +70,8 @@ class StoryEnvironment:
             ]
             for _ in range(size)
         ]
+        if not any(scripts):  # all the choices lie where these users did not go
+            scripts = [[chance.choice(self._shown)] for _ in range(size)]
         lengths = np.array([len(script) for script in scripts])
         self._script = self._encode([choice for script in scripts for choice in script])
         self._end = lengths.cumsum()
