@@ -69,3 +69,13 @@ def test_the_example_beats_the_rules_under_noise(example):
     report = evaluate(load_team_from_model(example.model)[0], 3000, seed=0, error_rate=0.3)
     assert report["success"] > 0.94
     assert report["reward"] > report["controls"]["handcrafted"]["reward"]
+
+
+def test_the_confusion_model_casts_doubt_on_input_that_has_none(shop):
+    shop.configure("HandcraftedPolicy", n_best="confusion")
+    chat = shop.bot().chat('/bike{"colour": "red"}')
+    first = next(
+        e for e in chat.events if e.type_name == "action" and e.metadata.get("rasa_rl_policies")
+    )
+    stored = first.metadata["rasa_rl_policies"]["state"]["tasks"]["bike"]
+    assert (stored["trust"], stored["rivals"]) == ({"colour": 0.7}, {"colour": "blue"})

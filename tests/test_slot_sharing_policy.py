@@ -18,7 +18,7 @@ known: taxi taxi_day=Monday utter_taxi_sent
 """
 
 
-def project_in(folder, note=True):
+def project_in(folder, note=True, learner=None):
     def slot(task, name):
         conditions = {"conditions": [{"active_loop": f"{task}_form"}]}
         mapping = {"type": "from_entity", "entity": name, **conditions}
@@ -39,7 +39,7 @@ def project_in(folder, note=True):
     share = [["table_day", "room_day", "spa_day", "taxi_day"], ["table_people", "room_people"]]
     policies = [
         {"name": "RulePolicy"},
-        {"name": "rasa_rl_policies.DQNPolicy", "epochs": 10},
+        learner or {"name": "rasa_rl_policies.DQNPolicy", "epochs": 10},
         {"name": "rasa_rl_policies.SlotSharingPolicy", "share": share},
     ]
     config = {"recipe": "default.v1", "assistant_id": "test", "language": "en", "pipeline": []}
@@ -89,3 +89,19 @@ def test_a_story_skips_its_question(bot):
 def test_a_domain_without_the_note_is_told_what_to_add(tmp_path):
     with pytest.raises(Exception, match="utter_carried_over"):
         project_in(tmp_path, note=False).train()
+
+
+def test_ted_skips_its_question_too(tmp_path):
+    ted = {
+        "name": "TEDPolicy",
+        "epochs": 100,
+        "constrain_similarities": True,
+        "learning_rate": 0.003,
+        "max_history": 2,
+        "random_seed": 0,
+    }
+    project = project_in(tmp_path, learner=ted)
+    submit = "submit: table table_form active=table_form active=null utter_sure"
+    project.write("data/submit.yml", written("story", submit))
+    chat = project.bot().chat(*TABLE, "/taxi")
+    assert chat.reply == "Assuming taxi day Friday. utter_taxi_sent"
