@@ -70,4 +70,4 @@ def train(policy: dict[str, Any]) -> tuple[Team, float]:
         )
         if done.returncode:
             raise SystemExit(done.stdout + done.stderr)
-        return load_team_from_model(Path(folder))[0], time.perf_counter() - start
+        return load_team_from_model(Path(folder)), time.perf_counter() - start

@@ -9,7 +9,7 @@ from rasa_rl_policies.agents.handcrafted import TUNED, Thresholds
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Team
-from rasa_rl_policies.simulation.dialogues import World
+from rasa_rl_policies.simulation.users import World
 
 # What this search found, by error rate.
 BEST = {

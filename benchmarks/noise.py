@@ -15,8 +15,8 @@ from rasa_rl_policies.evaluation.scores import Outcomes, mean_interval, random_d
 from rasa_rl_policies.evaluation.tables import score_table
 from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.team import Team
-from rasa_rl_policies.simulation.dialogues import World
 from rasa_rl_policies.simulation.errors import INTENT_ERRORS, SLOT_ERRORS, ErrorMix
+from rasa_rl_policies.simulation.users import World
 
 SYSTEMS: dict[str, dict[str, Any]] = {
     "DQN": {},

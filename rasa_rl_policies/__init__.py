@@ -10,6 +10,8 @@ _COMPONENT_MODULES = {
     "DCDAPolicy": "policies",
     "DQNPolicy": "policies",
     "DRQNPolicy": "policies",
+    "PPOPolicy": "policies",
+    "TaskTEDPolicy": "ted_policy",
     "SlotSharingPolicy": "sharing_policy",
     "HandcraftedPolicy": "policies",
     "TaskEntityExtractor": "nlu",

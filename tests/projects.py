@@ -65,7 +65,7 @@ class Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(textwrap.dedent(text), encoding="utf-8")
 
-    def configure(self, policy, others=("RulePolicy",), **options):
+    def configure(self, policy, others=("RulePolicy",), file="config.yml", **options):
         config = {
             "recipe": "default.v1",
             "assistant_id": "test",
@@ -73,10 +73,10 @@ class Project:
             "importers": [{"name": "rasa_rl_policies.TaskImporter", "tasks": "tasks.yml"}],
             "policies": [
                 *({"name": name} for name in others),
-                {"name": f"rasa_rl_policies.{policy}", **options},
+                {"name": "rasa_rl_policies." * (policy != "TEDPolicy") + policy, **options},
             ],
         }
-        self.write("config.yml", json.dumps(config))
+        self.write(file, json.dumps(config))
 
     @contextmanager
     def as_working_folder(self):

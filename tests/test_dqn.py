@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from rasa_rl_policies.agents.dqn import train_dqn
-from rasa_rl_policies.agents.environment import Demonstrations, Epoch, Observation, Transitions
+from rasa_rl_policies.agents.environment import Demonstrations, Transitions
 from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, softmax_choice
+from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import best_allowed, q_values
-from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.options import DQNOptions, DRQNOptions
 from rasa_rl_policies.agents.q_learning import double_q_target, margin_loss
 from rasa_rl_policies.agents.recurrent import (
     MEMORY_WIDTH,
@@ -17,62 +17,17 @@ from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Network, Team
 from rasa_rl_policies.training.jobs import Job
-
-STATES = np.eye(3, dtype=np.float32)
-ALLOWED = np.array([[True, True, False]] * 3)
-
-
-class Patience:
-    """Action 0 takes 1 and leaves. Action 1 takes nothing, but 5 the third time. 2 is masked."""
-
-    feature_count = action_count = 3
-    epoch = Epoch(dialogues=300, updates=100, demonstrations=32)
-
-    def reset(self, size, rng):
-        self.size, self.running, self.step_count = size, np.arange(size), 0
-        return self.observe()
-
-    def step(self, actions):
-        assert (actions != 2).all()
-        self.step_count += 1
-        reward = np.where(actions == 0, 1, 5 * (self.step_count == 3))
-        self.patient = self.running[actions == 1]
-        self.running = self.patient[: self.size * (self.step_count < 3)]
-        return reward, self.observe()
-
-    def observe(self):
-        at = np.full(len(self.running), self.step_count % 3)
-        return Observation(self.running, STATES[at], ALLOWED[at])
-
-    def teacher_actions(self):
-        return np.zeros(len(self.running), dtype=int)
-
-    def success_rate(self):
-        return len(self.patient) / self.size
-
-
-def trained(seed=0, shown=None, **options):
-    options = DQNOptions(epochs=10, **options)
-    return train_dqn(Patience(), options, np.random.default_rng(seed), shown)
+from tests.toys import ALLOWED, STATES, Patience, Recall
 
 
 @pytest.mark.parametrize(
     "options", [{}, {"exploration": "epsilon_greedy"}, {"flush_replay": True}], ids=str
 )
 def test_learns_to_wait_for_the_larger_reward_despite_its_teacher(options):
-    q = q_values(trained(gamma=0.9, **options), STATES)
+    options = DQNOptions(epochs=10, gamma=0.9, **options)
+    q = q_values(train_agent(Patience(), options, np.random.default_rng(0)), STATES)
     assert q[:, 1] == pytest.approx([5 * 0.9**2, 5 * 0.9, 5], abs=0.3)
     assert best_allowed(q, ALLOWED).tolist() == [1, 1, 1]
-
-
-def test_a_demonstration_wins_over_reward():
-    shown = Demonstrations(STATES[:1], ALLOWED[:1], np.array([0], dtype=np.int32))
-    assert best_allowed(q_values(trained(shown=shown), STATES), ALLOWED).tolist() == [0, 1, 1]
-
-
-def test_a_seed_repeats_a_run():
-    assert all(map(np.array_equal, trained(1), trained(1)))
-    assert not np.array_equal(trained(1)[0], trained(2)[0])
 
 
 def test_one_network_learns_every_task_with_no_teacher_and_no_stories(town):
@@ -118,37 +73,11 @@ def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
     assert held() == {8}
 
 
-class Recall:
-    """The first state says which action pays, two steps later."""
-
-    feature_count = action_count = 3
-    epoch = Epoch(dialogues=300, updates=100, demonstrations=32)
-
-    def reset(self, size, rng):
-        self.cue, self.step_count = rng.integers(2, size=size), 0
-        return self.observe(self.cue)
-
-    def step(self, actions):
-        self.step_count += 1
-        self.right = actions == self.cue
-        states = np.full(len(actions) * (self.step_count < 3), 2)
-        return self.right * (self.step_count == 3), self.observe(states)
-
-    def observe(self, states):
-        return Observation(np.arange(len(states)), STATES[states], ALLOWED[states])
-
-    def teacher_actions(self):
-        return np.zeros(len(self.cue), dtype=int)
-
-    def success_rate(self):
-        return self.right.mean()
-
-
-@pytest.mark.parametrize(("recurrent", "success"), [(True, 1.0), (False, 0.5)])
-def test_only_the_recurrent_agent_remembers(recurrent, success):
-    rates, options = [], DQNOptions(epochs=10, temperature_end=0.05)
-    train_dqn(Recall(), options, np.random.default_rng(0), report=rates.append, recurrent=recurrent)
-    assert rates[-1] == pytest.approx(success, abs=0.1)
+@pytest.mark.parametrize(("kind", "success"), [(DRQNOptions, 1.0), (DQNOptions, 0.5)])
+def test_only_the_recurrent_agent_remembers(kind, success):
+    scores, options = [], kind(epochs=10, temperature_end=0.05)
+    train_agent(Recall(), options, np.random.default_rng(0), report=scores.append)
+    assert scores[-1].success == pytest.approx(success, abs=0.1)
 
 
 def test_the_lstm_steps_alike_in_numpy_and_tensorflow():

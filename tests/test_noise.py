@@ -66,7 +66,7 @@ def test_a_check_settles_a_doubtful_value(task, signal, value, trust):
 
 
 def test_the_example_beats_the_rules_under_noise(example):
-    report = evaluate(load_team_from_model(example.model)[0], 3000, seed=0, error_rate=0.3)
+    report = evaluate(load_team_from_model(example.model), 3000, seed=0, error_rate=0.3)
     assert report["success"] > 0.94
     assert report["reward"] > report["controls"]["handcrafted"]["reward"]
 

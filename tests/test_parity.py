@@ -1,56 +1,24 @@
 """Simulated dialogues get the same actions from the trained model inside real Rasa."""
 
 import asyncio
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from rasa_rl_policies.dialogue.acts import Signal
-from rasa_rl_policies.dialogue.values import ANY, UNSET, Kind
+from rasa_rl_policies.evaluation.messages import as_message
 from rasa_rl_policies.language.replies import reply_actions
 from rasa_rl_policies.multitask.controller import NO_TASK
-from rasa_rl_policies.simulation.dialogues import Dialogues, World
+from rasa_rl_policies.simulation.dialogues import Dialogues
 from rasa_rl_policies.simulation.errors import SLOT_ERRORS
+from rasa_rl_policies.simulation.users import World
 from rasa_rl_policies.storage.team import load_team_from_model
-
-INTENTS = {
-    Signal.NONE: "inform",
-    Signal.AFFIRM: "affirm",
-    Signal.DENY: "deny",
-    Signal.ANOTHER: "another",
-    Signal.BOOK: "book",
-}
-
-
-def as_parsed(task, acts, switches, accepts_resume):
-    """What an NLU with these hypotheses would hand to Rasa."""
-    asked = [column.name for column, asks in zip(task.columns, acts.asks[0]) if asks]
-    entities = [{"entity": "named_column", "value": name} for name in asked]
-    for place, field in enumerate(task.fields):
-        confidence = float(acts.confidence[0, place])
-        for code, score in (acts.values[0, place], confidence), (acts.rivals[0, place], 0.0):
-            if code != UNSET:
-                span = {"start": 2 * place + 1, "end": 2 * place + 2, "confidence_entity": score}
-                entities.append({"entity": field.name, "value": as_text(field, code), **span})
-    if acts.signal[0] == Signal.START:
-        intent = "affirm" if accepts_resume else task.intent
-    else:
-        entities += [{"entity": "named_task", "value": task.name}] * int(switches)
-        intent = "request" if asked and acts.signal[0] == Signal.NONE else INTENTS[acts.signal[0]]
-    ranking = [{"name": intent, "confidence": 1.0}]
-    return {"text": "/", "intent": ranking[0], "intent_ranking": ranking, "entities": entities}
-
-
-def as_text(field, code):
-    if not np.isfinite(code):
-        return "any" if code == ANY else None
-    return f"place {code}" if field.kind is Kind.TEXT else field.format(code)
 
 
 def acts_seen_in_both(model, bot, size, world, monkeypatch):
     from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 
-    from rasa_rl_policies.simulation import dialogues as simulator
+    from rasa_rl_policies.simulation import users as simulator
 
     def sure_of_intents(*arguments):
         heard, strays = mishear(*arguments)
@@ -59,7 +27,7 @@ def acts_seen_in_both(model, bot, size, world, monkeypatch):
 
     mishear = simulator.mishear
     monkeypatch.setattr(simulator, "mishear", sure_of_intents)
-    team, _ = load_team_from_model(model)
+    team = load_team_from_model(model)
     tasks = team.task_set.tasks
     dialogues = Dialogues(tasks, size, np.random.default_rng(5), world, team.habits)
     chats = [bot.chat() for _ in range(size)]
@@ -71,8 +39,10 @@ def acts_seen_in_both(model, bot, size, world, monkeypatch):
             task = tasks[prompt.task]
             for place, dialogue in enumerate(prompt.dialogues):
                 one, chat, channel = np.array([place]), chats[dialogue], CollectingOutputChannel()
-                switches, resumes = active[dialogue] != prompt.task, resume[dialogue] == prompt.task
-                parsed = as_parsed(task, prompt.acts[one], switches, resumes)
+                bot_is_at = SimpleNamespace(
+                    task_set=team.task_set, active=active[dialogue], resume=resume[dialogue]
+                )
+                parsed = as_message(bot_is_at, prompt.task, prompt.acts[one]).parse_data
                 asyncio.run(
                     bot.agent.handle_message(UserMessage("/", channel, chat.sender, parsed))
                 )
@@ -113,5 +83,5 @@ def test_they_agree_on_doubtful_values(example, guide, monkeypatch):
 def test_a_recurrent_agent_keeps_its_memory_in_the_tracker(shop, monkeypatch, policy, options):
     shop.configure(policy, epochs=3, **options)
     bot = shop.bot()
-    assert load_team_from_model(shop.model)[0].networks[0].recurrent
+    assert load_team_from_model(shop.model).networks[0].recurrent
     assert "booked" in acts_seen_in_both(shop.model, bot, 30, World(), monkeypatch)

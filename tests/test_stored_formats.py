@@ -17,7 +17,7 @@ FOLDERS = sorted(STORED.glob("format_*"))
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_a_stored_model_plays_as_well_as_it_did(folder):
-    team, _ = load_team_from_model(folder / "model.tar.gz")
+    team = load_team_from_model(folder / "model.tar.gz")
     assert team.networks
     assert evaluate(team, 1000, seed=0)["success"] > 0.98
 

@@ -16,8 +16,9 @@ INTENTS = "greet thank hours transfer open_account savings current affirm deny b
         {},
         {"others": ("AugmentedMemoizationPolicy", "RulePolicy")},
         {"policy": "DRQNPolicy"},
+        {"policy": "PPOPolicy"},
     ],
-    ids=["alone", "beside memoization", "recurrent"],
+    ids=["alone", "beside memoization", "recurrent", "ppo"],
 )
 def teller(request, tmp_path_factory):
     return RankedBot(bank(tmp_path_factory.mktemp("bank"), **request.param).train())

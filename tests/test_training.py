@@ -34,7 +34,7 @@ def asks_in_order(first, value, second):
 
 def test_the_example_trains_without_warnings_and_beats_its_controls(example):
     assert example.warnings == []
-    report = evaluate(load_team_from_model(example.model)[0], 10_000, seed=0)
+    report = evaluate(load_team_from_model(example.model), 10_000, seed=0)
     assert report["success"] >= 0.99
     assert report["turns"] <= report["controls"]["handcrafted"]["turns"]
     assert report["controls"]["random"]["success"] < 0.5
@@ -121,16 +121,30 @@ def test_only_the_changed_task_is_retrained_unless_forced(shop, caplog):
     assert trained(force_training=True) == ["bike, repair"]
 
 
-def test_each_task_may_have_its_own_agent_and_fine_tuning_carries_on(shop):
+@pytest.mark.parametrize("kind", ["dqn", "ppo"])
+def test_each_task_may_have_its_own_agent_and_fine_tuning_carries_on(shop, kind):
     shop.write("tasks.yml", BIKE_TASKS + REPAIR_TASK)
-    shop.configure("DCDAPolicy", agent={"repair": "handcrafted"}, epochs=4)
+    shop.configure("DCDAPolicy", agent={"bike": kind, "repair": "handcrafted"}, epochs=4)
     base = shop.train(fixed_model_name="base")
-    (before,) = load_team_from_model(base)[0].networks
+    (before,) = load_team_from_model(base).networks
     tuned = shop.train(model_to_finetune=str(base), finetuning_epoch_fraction=0.25)
-    (after,) = load_team_from_model(tuned)[0].networks
+    (after,) = load_team_from_model(tuned).networks
     assert before.tasks == ("bike",)
     assert not np.array_equal(before.weights[0], after.weights[0])
     assert np.corrcoef(before.weights[2].ravel(), after.weights[2].ravel())[0, 1] > 0.9
+
+
+def test_tensorboard_gets_each_agents_epochs_even_if_they_were_cached(shop):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    shop.write("tasks.yml", BIKE_TASKS + REPAIR_TASK)
+    for logging_options in {}, {"tensorboard_log_directory": "logs"}:
+        shop.configure("DCDAPolicy", agent={"bike": "ppo"}, epochs=2, **logging_options)
+        shop.train()
+    for task in "bike", "repair":
+        logged = EventAccumulator(str(shop.folder / "logs" / task)).Reload()
+        assert set(logged.Tags()["tensors"]) == {"epoch_success", "epoch_reward", "epoch_steps"}
+        assert [event.step for event in logged.Tensors("epoch_success")] == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -142,6 +156,7 @@ def test_each_task_may_have_its_own_agent_and_fine_tuning_carries_on(shop):
         ("DQNPolicy", {"exploration": "sofmax"}, "Did you mean 'softmax'?"),
         ("DCDAPolicy", {"agent": "dnq"}, "agent: there is no agent 'dnq'. Did you mean 'dqn'?"),
         ("DCDAPolicy", {"agent": {"bikes": "dqn"}}, "agent.bikes: there is no such task. Did you"),
+        ("PPOPolicy", {"replay_size": 5000}, "PPOPolicy.replay_size: unknown key."),
         ("DCDPolicy", {}, "there is no policy 'DCDPolicy'. Did you mean 'DCDAPolicy'?"),
     ],
 )

@@ -101,7 +101,7 @@ def _deviations(bots: Sequence[Path], work: Path) -> None:
             played = project.run("deviate", SEEDS[1], CONVERSATIONS_OF_A_KIND, dumps(fallback))
             for condition, by_kind in played.items():
                 for kind, outcomes in by_kind.items():
-                    pooled[condition][kind][system] += [right for right, _ in outcomes]
+                    pooled[condition][kind][system] += [bool(c["success"]) for c in outcomes]
 
     for condition, title, systems in (
         ("plain", "with no FallbackClassifier", list(SYSTEMS)),

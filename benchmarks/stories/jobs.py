@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import rasa_rl_policies
-from rasa_rl_policies.cli.quiet import quiet_rasa
+from rasa_rl_policies.evaluation.quiet import quiet_rasa
 
 SURE = 0.9
 _MODEL = "model.tar.gz"
@@ -84,16 +84,19 @@ def score(stories: str) -> dict[str, float]:
 
 def deviate(seed: str, each: str, fallback_settings: str) -> dict[str, Any]:
     """Outcomes by kind, with doubtful messages as they are and then after FallbackClassifier."""
-    from rasa_rl_policies.evaluation.story_scores import play_kinds, read_deviations
+    from rasa_rl_policies.evaluation.story_scores import by_kind, read_deviations
+    from rasa_rl_policies.evaluation.story_trials import play_stories
 
     playback, found = _playback(), {}
     deviations = read_deviations(Path("data"), playback.domain, int(seed))
     kinds = [kind for kind in deviations.kinds if kind != "as written"]
-    found["plain"] = play_kinds(playback, deviations, kinds, int(each) * len(kinds))
+    found["plain"] = by_kind(play_stories(playback, deviations, kinds, int(each) * len(kinds)))
     playback.fallback_settings = json.loads(fallback_settings)
     kinds = [kind for kind in kinds if "misheard" in kind or "doubtful" in kind]
     if playback.fallback_settings is not None:
-        found["fallback"] = play_kinds(playback, deviations, kinds, int(each) * len(kinds))
+        found["fallback"] = by_kind(
+            play_stories(playback, deviations, kinds, int(each) * len(kinds))
+        )
     return found
 
 
@@ -104,7 +107,7 @@ def reproduce() -> dict[str, int]:
 
     playback = _playback()
     stories = read_deviations(Path("data"), playback.domain, 0).stories
-    right = sum(bool(playback.play(Conversation((), story), ())) for story in stories)
+    right = sum(not playback.play(Conversation((), story), ()) for story in stories)
     return {"right_stories": right, "stories": len(stories)}
 
 
@@ -133,11 +136,10 @@ def _peak_megabytes() -> float:
 
 
 def _playback() -> Any:
-    from rasa.core.agent import Agent
-
+    from rasa_rl_policies.evaluation.ensemble import Ensemble
     from rasa_rl_policies.evaluation.playback import Playback
 
-    return Playback(Agent.load(_MODEL))
+    return Playback(Ensemble.load(Path(_MODEL)))
 
 
 def _timed(component: type, method: str) -> list[float]:

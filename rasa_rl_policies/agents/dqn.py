@@ -8,21 +8,26 @@ from functools import partial
 
 import numpy as np
 
-from rasa_rl_policies.agents.environment import Demonstrations, Environment, Observation, play
-from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, falling, softmax_choice
-from rasa_rl_policies.agents.network import Weights, initial_weights, q_values
-from rasa_rl_policies.agents.options import DQNOptions
-from rasa_rl_policies.agents.recurrent import (
-    MEMORY_WIDTH,
-    STRETCH,
-    initial_recurrent_weights,
-    recurrent_step,
+from rasa_rl_policies.agents.environment import (
+    Demonstrations,
+    Environment,
+    Observation,
+    Report,
+    play,
+    sample,
 )
+from rasa_rl_policies.agents.exploration import (
+    epsilon_greedy_choice,
+    falling,
+    softmax_choice,
+)
+from rasa_rl_policies.agents.network import Weights, q_values
+from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.recurrent import MEMORY_WIDTH, STRETCH, recurrent_step
 from rasa_rl_policies.agents.replay import Replay
 
 _USUAL_STEPS = 6  # of a stretch, that lie within a dialogue
 _COOLING_SHARE = 0.6  # of the epochs; exploration stays at its lowest after that
-_FINAL_LEARNING_RATE = 0.02  # of the first
 _FIRST_FLUSH_SUCCESS = 0.3  # Li, Chen and Li (2017)
 
 
@@ -30,25 +35,19 @@ def train_dqn(
     environment: Environment,
     options: DQNOptions,
     rng: np.random.Generator,
-    demonstrations: Demonstrations | None = None,
-    start: Weights | None = None,
-    report: Callable[[float], None] = lambda success: None,
-    recurrent: bool = False,
+    demonstrations: Demonstrations | None,
+    start: Weights,
+    report: Report,
 ) -> Weights:
-    """`report` gets each epoch's success rate, exploration included."""
     # TensorFlow takes seconds to load.
     from rasa_rl_policies.agents.q_learning import QLearner
     from rasa_rl_policies.agents.recurrent_learning import RecurrentQLearner
 
-    size = environment.epoch
-    weights = start or fresh_weights(environment, options, rng, recurrent)
-    learner = (RecurrentQLearner if recurrent else QLearner)(weights, options)
+    size, recurrent = environment.epoch, options.recurrent
+    learner = (RecurrentQLearner if recurrent else QLearner)(start, options.gamma)
     replay = Replay(options.replay_size)
     if options.warm_up_dialogues:
-        teacher = play(
-            environment, lambda _: environment.teacher_actions(), options.warm_up_dialogues, rng
-        )
-        replay.add(teacher)
+        replay.add(play(environment, None, options.warm_up_dialogues, rng).steps)
         replay.protect()
 
     block = min(options.target_update_interval, size.updates)
@@ -58,31 +57,23 @@ def train_dqn(
         progress = epoch / options.epochs
         values = _valuer(learner.weights, size.dialogues, recurrent)
         explore = partial(_explore, values, options, progress / _COOLING_SHARE, rng)
-        practice = play(environment, explore, size.dialogues, rng)
-        success = environment.success_rate()
-        if options.flush_replay and success > best_success:
-            best_success = success
+        practice, _, scores = play(environment, explore, size.dialogues, rng)
+        if options.flush_replay and scores.success > best_success:
+            best_success = scores.success
             replay.flush()
         replay.add(practice)
 
-        learning_rate = options.learning_rate * falling(1, _FINAL_LEARNING_RATE, progress)
+        learning_rate = options.learning_rate_at(progress)
         for _ in range(math.ceil(size.updates / block)):
             batches = (
                 replay.sample_stretches(block, stretches, STRETCH, rng)
                 if recurrent
                 else replay.sample((block, options.batch_size), rng)
             )
-            shown = _sample(demonstrations, (block, size.demonstrations), rng)
+            shown = demonstrations and sample(demonstrations, (block, size.demonstrations), rng)
             learner.learn(batches, shown, learning_rate)
-        report(success)
+        report(scores)
     return learner.weights
-
-
-def fresh_weights(
-    environment: Environment, options: DQNOptions, rng: np.random.Generator, recurrent: bool
-) -> Weights:
-    initial = initial_recurrent_weights if recurrent else initial_weights
-    return initial(environment.feature_count, options.hidden_layers, environment.action_count, rng)
 
 
 def _valuer(weights: Weights, size: int, recurrent: bool) -> Callable[[Observation], np.ndarray]:
@@ -111,12 +102,3 @@ def _explore(
         return softmax_choice(q, seen.allowed, temperature, rng)
     epsilon = falling(options.epsilon_start, options.epsilon_end, progress)
     return epsilon_greedy_choice(q, seen.allowed, epsilon, rng)
-
-
-def _sample(
-    shown: Demonstrations | None, shape: tuple[int, int], rng: np.random.Generator
-) -> Demonstrations | None:
-    if shown is None:
-        return None
-    places = rng.integers(len(shown.action), size=shape)
-    return Demonstrations(*(part[places] for part in shown))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+
+Arrays = TypeVar("Arrays", bound=tuple[np.ndarray, ...])
 
 
 class Observation(NamedTuple):
@@ -41,6 +43,23 @@ class Epoch(NamedTuple):
     demonstrations: int  # in each update
 
 
+class Scores(NamedTuple):
+    """Means over an epoch's dialogues, exploration included."""
+
+    success: float
+    reward: float
+    steps: float
+
+
+Report = Callable[[Scores], None]
+
+
+class Played(NamedTuple):
+    steps: Transitions  # each dialogue's lie together, in order
+    allowed: np.ndarray  # at each of them
+    scores: Scores
+
+
 class Environment(Protocol):
     feature_count: int
     action_count: int
@@ -59,15 +78,15 @@ class Environment(Protocol):
 
 def play(
     environment: Environment,
-    act: Callable[[Observation], np.ndarray],
+    act: Callable[[Observation], np.ndarray] | None,
     size: int,
     rng: np.random.Generator,
-) -> Transitions:
-    """Play `size` dialogues to their end. Each one's transitions come out together, in order."""
-    steps, dialogues = [], []
+) -> Played:
+    """Play `size` dialogues to their end. With no `act`, the teacher plays."""
+    steps, dialogues, masks = [], [], []
     now = environment.reset(size, rng)
     while len(now.dialogues):
-        action = act(now)
+        action = act(now) if act else environment.teacher_actions()
         reward, after = environment.step(action)
         place = np.full(size, -1)
         place[now.dialogues] = np.arange(len(action))
@@ -87,6 +106,15 @@ def play(
             )
         )
         dialogues.append(now.dialogues)
+        masks.append(now.allowed)
         now = after
     order = np.concatenate(dialogues).argsort(kind="stable")
-    return Transitions(*(np.concatenate(parts)[order] for parts in zip(*steps)))
+    played = Transitions(*(np.concatenate(parts)[order] for parts in zip(*steps)))
+    scores = Scores(environment.success_rate(), played.reward.sum() / size, len(order) / size)
+    return Played(played, np.concatenate(masks)[order], scores)
+
+
+def sample(arrays: Arrays, shape: tuple[int, ...], rng: np.random.Generator) -> Arrays:
+    """Random rows of a named tuple's arrays."""
+    places = rng.integers(len(arrays[0]), size=shape)
+    return type(arrays)(*(part.take(places, axis=0) for part in arrays))

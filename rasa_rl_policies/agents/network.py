@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 Weights = list[np.ndarray]  # a matrix and a bias for each layer in turn
+# Turns a network's scores into chances. For Q-values, it best fits public bots' held-out stories.
+CHOICE_TEMPERATURE = 0.35
 
 
 class Backend(NamedTuple):

@@ -1,19 +1,37 @@
-"""The DQN agent's options. docs/policies.md describes each one."""
+"""The learning agents' options. docs/policies.md describes each one."""
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, PositiveInt
 
+from rasa_rl_policies.agents.exploration import falling
 from rasa_rl_policies.dialogue.mistakes import Settings
 
+_FINAL_LEARNING_RATE = 0.02  # of the first
 
-class DQNOptions(Settings):
+
+class AgentOptions(Settings):
+    recurrent: ClassVar[bool] = False
+    usual_learning_rate: ClassVar[float] = 0.002
+
     # Rasa scales the option of this name when it fine-tunes.
     epochs: int = Field(40, ge=1)
-    warm_up_dialogues: int = Field(500, ge=0)
     use_stories: bool = True
+
+    hidden_layers: list[PositiveInt] = [64, 64]
+    batch_size: int = Field(256, ge=1)
+    learning_rate: float | None = Field(None, gt=0, le=1)
+    gamma: float = Field(0.97, gt=0, le=1)
+
+    def learning_rate_at(self, progress: float) -> float:
+        first = self.learning_rate or self.usual_learning_rate
+        return first * falling(1, _FINAL_LEARNING_RATE, progress)
+
+
+class DQNOptions(AgentOptions):
+    warm_up_dialogues: int = Field(500, ge=0)
 
     # Nishimoto cools from 2.0 to 0.5. Plans here differ by fractions of a turn, so we go lower.
     exploration: Literal["softmax", "epsilon_greedy"] = "softmax"
@@ -24,9 +42,27 @@ class DQNOptions(Settings):
 
     replay_size: int = Field(300_000, ge=1000)
     flush_replay: bool = False
-
-    hidden_layers: list[PositiveInt] = [64, 64]
-    batch_size: int = Field(256, ge=1)
-    learning_rate: float = Field(0.002, gt=0, le=1)
-    gamma: float = Field(0.97, gt=0, le=1)
     target_update_interval: int = Field(50, ge=1)
+
+
+class DRQNOptions(DQNOptions):
+    recurrent: ClassVar[bool] = True
+
+
+class PPOOptions(AgentOptions):
+    usual_learning_rate: ClassVar[float] = 0.0005  # at DQN's, the policy falls apart
+
+    imitation_epochs: int = Field(8, ge=0)
+    imitation_only: bool = False
+
+    # The names are Stable-Baselines3's, and so is the clipping.
+    clip_range: float = Field(0.2, gt=0)
+    gae_lambda: float = Field(0.5, ge=0, le=1)
+    ent_coef: float = Field(0.01, ge=0)
+
+
+OPTIONS_BY_AGENT: dict[str, type[AgentOptions]] = {
+    "dqn": DQNOptions,
+    "drqn": DRQNOptions,
+    "ppo": PPOOptions,
+}

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from rasa_rl_policies.agents.environment import Demonstrations, Transitions
+from rasa_rl_policies.agents.learner import TENSORFLOW
 from rasa_rl_policies.agents.network import first_layer, q_values
-from rasa_rl_policies.agents.q_learning import TENSORFLOW, QLearner, double_q_target, td_loss
+from rasa_rl_policies.agents.q_learning import QLearner, double_q_target, td_loss
 from rasa_rl_policies.agents.recurrent import CELLS, FORGET_BIAS, HEAD, LSTM
 from rasa_rl_policies.agents.replay import Stretches
 
@@ -47,7 +48,7 @@ class RecurrentQLearner(QLearner):
             tf.reshape(part[:-1], (-1, *part.shape[2:])) for part in batch[1:]
         )
         steps = Transitions(None, action, reward, ended, None, next_allowed)  # type: ignore[arg-type]
-        target = double_q_target(steps, q[count:], target_q[count:], self._options.gamma)
+        target = double_q_target(steps, q[count:], target_q[count:], self._gamma)
         loss = td_loss(q[:-count], action, target, tf.cast(counts, tf.float32))
         if shown is None:
             return loss, None

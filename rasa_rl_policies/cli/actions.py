@@ -35,7 +35,7 @@ def as_text(report: dict[str, Any]) -> str:
 
 def _tasks_in(source: Path) -> TaskSet:
     if source.suffix not in (".yml", ".yaml"):
-        return load_team_from_model(source)[0].task_set
+        return load_team_from_model(source).task_set
     content = read_yaml(source)
     if not isinstance(content, dict) or "tasks" in content:
         return load_tasks(source)

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from rasa_rl_policies.evaluation.quiet import quiet_rasa
 from rasa_rl_policies.evaluation.scores import evaluate
 from rasa_rl_policies.evaluation.tables import kind_table, score_table, turn_difference
 from rasa_rl_policies.storage.files import model_file, policy_files
@@ -21,13 +22,16 @@ def run(options: Namespace) -> dict[str, Any]:
     if read is None:
         return _story_report(model, options)
     team, extras = load_team(read, model)
+    if extras["policy"] == "TaskTEDPolicy":
+        with quiet_rasa():
+            from rasa_rl_policies.components.ted_policy import TaskTEDPolicy
+
+            team = TaskTEDPolicy.team_in(model)
     scores = evaluate(team, options.dialogues or _TASK_DIALOGUES, options.seed, options.error_rate)
     return {"policy": extras["policy"], **scores}
 
 
 def _story_report(model: Path, options: Namespace) -> dict[str, Any]:
-    from rasa_rl_policies.cli.quiet import quiet_rasa
-
     with quiet_rasa():  # Rasa takes seconds to load, which task mode does without
         from rasa_rl_policies.evaluation.story_scores import evaluate_stories
 

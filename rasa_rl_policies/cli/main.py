@@ -8,10 +8,14 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from rasa_rl_policies import __version__
 
 MAX_DIALOGUES = 10_000_000
+MAX_DIALOGUES_THROUGH_RASA = 100_000
+BELOW_THRESHOLD = 3  # argparse has 2
+_INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,65 +28,98 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"rasa-rl: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        resumes = " Run it again to resume." if options.command == "compare" else ""
+        print(f"rasa-rl: interrupted.{resumes}", file=sys.stderr)
+        return _INTERRUPTED
     print(json.dumps(report, indent=2) if options.json else command.as_text(report))
-    return 0
+    return BELOW_THRESHOLD if report.get("unmet_thresholds") else 0
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rasa-rl", description="Look into RL dialogue policies.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
-
-    def add(name: str, summary: str) -> argparse.ArgumentParser:
+    for name, summary, add_arguments in (
+        ("compare", "train configs, and play the same simulated users against each", _compare),
+        ("evaluate", "score a model on simulated users", _evaluate),
+        ("simulate", "print a model's dialogues, or write them as stories", _simulate),
+        ("slots", "list the slots that share values, and draw the evidence", _slots),
+        ("actions", "list the responses, intents, entities and slots of tasks", _actions),
+    ):
         command = commands.add_parser(name, help=summary, description=summary)
-        seed = _whole_number(0, 2**63)
-        command.add_argument("--seed", type=seed, default=0, help="of anything random (default: 0)")
+        add_arguments(command)
+        _add(command, "--seed", _whole_number(0, 2**31), "0", "of anything random")
         command.add_argument("--json", action="store_true", help="print JSON")
-        return command
-
-    evaluate = add("evaluate", "score a model on simulated users")
-    slots = add("slots", "list the slots that share values, and draw the evidence")
-    for command in evaluate, slots:
-        command.add_argument(
-            "model",
-            type=Path,
-            nargs="?",
-            default=Path("models"),
-            help="a trained model, or a folder for its newest (default: models)",
-        )
-    slots.add_argument(
-        "--out",
-        type=Path,
-        default=Path("results/slots.png"),
-        help="the picture to write (default: results/slots.png)",
-    )
-    evaluate.add_argument(
-        "--dialogues",
-        type=_whole_number(2, MAX_DIALOGUES),
-        help="(default: 2000 in task mode, 400 in story mode)",
-    )
-    evaluate.add_argument(
-        "--error-rate",
-        type=_share,
-        default=0.0,
-        help="the share of messages that are misheard (default: 0)",
-    )
-    evaluate.add_argument(
-        "--stories",
-        type=Path,
-        default=Path("data"),
-        help="story mode: the stories and rules that users follow (default: data)",
-    )
-
-    actions = add("actions", "list the responses, intents, entities and slots that tasks generate")
-    actions.add_argument(
-        "source",
-        type=Path,
-        nargs="?",
-        default=Path("config.yml"),
-        help="a config, a tasks file, a trained model or a folder of them (default: config.yml)",
-    )
     return parser
+
+
+def _compare(command: argparse.ArgumentParser) -> None:
+    command.add_argument("configs", type=Path, nargs="+", metavar="CONFIG", help="a Rasa config")
+    _add(command, "--out", Path, "results/compare", "the folder for the report and the models")
+    _add(command, "--seeds", _whole_number(1, 100), "3", "trainings of each, from --seed up")
+    dialogues = _whole_number(2, MAX_DIALOGUES_THROUGH_RASA)
+    _add(command, "--dialogues", dialogues, "200", "for each seed and error rate")
+    command.add_argument(
+        "--error-rates",
+        type=_share,
+        nargs="+",
+        default=[0.0, 0.15, 0.3],
+        help="shares of messages that are misheard (default: 0 0.15 0.3)",
+    )
+    _add(command, "--domain", Path, "domain.yml", "the domain")
+    _add(command, "--stories", Path, "data", "the stories and rules to train on")
+    _add(command, "--tests", Path, "tests", "the test stories, if there are any")
+    _add(command, "--workers", _whole_number(1, 1000), None, "processes (default: one a core)")
+    fails = f"exit with {BELOW_THRESHOLD} if the first config's success"
+    _add(command, "--fail-under", _share, None, f"{fails} is under this share")
+    _add(command, "--fail-behind", _share, None, f"{fails} trails another's by more than this")
+
+
+def _evaluate(command: argparse.ArgumentParser) -> None:
+    _add_users(command)
+    defaults = "(default: 2000 in task mode, 400 in story mode)"
+    _add(command, "--dialogues", _whole_number(2, MAX_DIALOGUES), None, defaults)
+
+
+def _simulate(command: argparse.ArgumentParser) -> None:
+    _add_users(command)
+    _add(command, "--dialogues", _whole_number(1, MAX_DIALOGUES_THROUGH_RASA), "5", "how many")
+    written = command.add_mutually_exclusive_group()
+    written.add_argument("--out", type=Path, help="write them to this new file, as stories")
+    written.add_argument("--tests-out", type=Path, help="write them to a new test_*.yml")
+
+
+def _slots(command: argparse.ArgumentParser) -> None:
+    _add_model(command)
+    _add(command, "--out", Path, "results/slots.png", "the picture to write")
+
+
+def _actions(command: argparse.ArgumentParser) -> None:
+    what = "a config, a tasks file, a trained model or a folder of them"
+    _add(command, "source", Path, "config.yml", what, nargs="?")
+
+
+def _add_model(command: argparse.ArgumentParser) -> None:
+    _add(command, "model", Path, "models", "a trained model, or a folder for its newest", nargs="?")
+
+
+def _add_users(command: argparse.ArgumentParser) -> None:
+    _add_model(command)
+    _add(command, "--error-rate", _share, "0", "the share of messages that are misheard")
+    _add(command, "--stories", Path, "data", "story mode: the stories and rules that users follow")
+
+
+def _add(
+    command: argparse.ArgumentParser,
+    name: str,
+    parse: Callable[[str], object],
+    default: str | None,
+    summary: str,
+    **more: Any,
+) -> None:
+    summary += f" (default: {default})" if default else ""
+    command.add_argument(name, type=parse, default=default, help=summary, **more)
 
 
 def _share(text: str) -> float:

@@ -25,10 +25,12 @@ logger = logging.getLogger(__name__)
 _MOST_NETWORKS_KEPT = 500
 
 
-def trained_networks(jobs: Sequence[Job], workers: int | None) -> list[Network]:
+def trained_networks(
+    jobs: Sequence[Job], workers: int | None, log_folder: str | None
+) -> list[Network]:
     folder = Path(os.environ.get(CACHE_LOCATION_ENV, DEFAULT_CACHE_LOCATION)) / "rl_agents"
     enabled = float(os.environ.get(CACHE_SIZE_ENV, 1)) != 0
-    reuse = enabled and not _training_is_forced()
+    reuse = enabled and not log_folder and not _training_is_forced()  # logs need a training
     weights = {job: _read(folder / job.fingerprint) if reuse else [] for job in jobs}
     missing = [job for job in jobs if not weights[job]]
     for label, group in (("Reusing", [job for job in jobs if weights[job]]), ("Training", missing)):
@@ -37,7 +39,7 @@ def trained_networks(jobs: Sequence[Job], workers: int | None) -> list[Network]:
                 f"{label} the agents of: {', '.join('+'.join(job.names) for job in group)}."
             )
 
-    weights.update(zip(missing, run_jobs(missing, workers)))
+    weights.update(zip(missing, run_jobs(missing, workers, log_folder)))
     if enabled:
         folder.mkdir(parents=True, exist_ok=True)
         for job in jobs:
@@ -45,7 +47,7 @@ def trained_networks(jobs: Sequence[Job], workers: int | None) -> list[Network]:
         by_age = sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime)
         for path in by_age[max(_MOST_NETWORKS_KEPT, len(jobs)) :]:
             path.unlink(missing_ok=True)
-    return [Network(job.names, weights[job], job.recurrent) for job in jobs]
+    return [Network(job.names, weights[job], job.options.recurrent) for job in jobs]
 
 
 def _read(path: Path) -> Weights:

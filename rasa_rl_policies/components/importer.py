@@ -17,6 +17,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks
+from rasa_rl_policies.components.replay import Replayer
 from rasa_rl_policies.components.task_config import with_tasks
 from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.dialogue.task_file import tasks_path
@@ -51,7 +52,9 @@ class TaskImporter(RasaFileImporter):
     def get_config(self) -> dict[str, Any]:
         with as_rasa_errors():
             config = super().get_config()
-            return with_tasks(config, self.config_file, self._tasks_path, self._task_set)
+            return with_tasks(
+                config, self.config_file, self._tasks_path, self._task_set, self._has_other_stories
+            )
 
     def get_domain(self) -> Domain:
         return self._domain
@@ -78,6 +81,15 @@ class TaskImporter(RasaFileImporter):
         actions = [*responses.all_responses(self._task_set), _FALLBACK_RESPONSE]
         names = _rule("names that the tasks use", self._intents, actions, reachable=False)
         return super().get_stories(exclusion_percentage).merge(StoryGraph([*small_talk, names]))
+
+    def _has_other_stories(self) -> bool:
+        """Whether a story has an action that is neither the tasks' nor a rule's."""
+        known = set(Replayer(self._task_set).own_actions)
+        in_stories: set[str] = set()
+        for step in self.get_stories().story_steps:
+            actions = (e.action_name for e in step.events if isinstance(e, ActionExecuted))
+            (known if isinstance(step, RuleStep) else in_stories).update(actions)
+        return not in_stories <= known
 
     @cached_property
     def _project_domain(self) -> Domain:

@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import Field, validator
 
-from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.options import OPTIONS_BY_AGENT, AgentOptions, DQNOptions, PPOOptions
 from rasa_rl_policies.dialogue.mistakes import Settings, suggest
 from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.dialogue.trust import NBest
 
-AGENTS = ("dqn", "drqn", "handcrafted")
+AGENTS = (*OPTIONS_BY_AGENT, "handcrafted")
 
 
 class PolicyOptions(Settings):
@@ -22,11 +22,13 @@ class PolicyOptions(Settings):
     n_best: NBest = "nlu"
 
 
-class LearningOptions(PolicyOptions, DQNOptions):
+class LearningOptions(PolicyOptions, AgentOptions):
     max_error_rate: float = Field(0.5, ge=0, le=1)
+    tensorboard_log_directory: str | None = None
 
-    def for_agent(self) -> DQNOptions:
-        return DQNOptions(**self.dict(include=set(DQNOptions.__fields__)))
+    def for_agent(self, kind: str) -> AgentOptions:
+        options_type = OPTIONS_BY_AGENT[kind]
+        return options_type(**self.dict(include=set(options_type.__fields__)))
 
 
 class EitherModeOptions(LearningOptions):
@@ -38,7 +40,15 @@ class EitherModeOptions(LearningOptions):
     repair_nlu_fallback: bool = False
 
 
-class DCDAOptions(LearningOptions):
+class DQNPolicyOptions(EitherModeOptions, DQNOptions):
+    pass
+
+
+class PPOPolicyOptions(EitherModeOptions, PPOOptions):
+    pass
+
+
+class DCDAOptions(LearningOptions, DQNOptions, PPOOptions):
     agent: Any = "dqn"  # one for all tasks, or by task
     workers: int | None = Field(None, ge=1)
 
@@ -46,13 +56,18 @@ class DCDAOptions(LearningOptions):
     def _is_known(cls, agent: Any) -> Any:
         for name in agent.values() if isinstance(agent, dict) else [agent]:
             if name not in AGENTS:
-                choices = f"Choose from: {', '.join(AGENTS)}."
-                hint = choices if name == "ppo" else suggest(name, AGENTS)
+                hint = suggest(name, AGENTS)
                 raise ValueError(f"there is no agent '{name}'. {hint}".removesuffix("."))
         return agent
 
     def agent_of(self, task: str) -> str:
         return self.agent.get(task, "dqn") if isinstance(self.agent, dict) else self.agent
+
+
+class TaskTEDOptions(PolicyOptions):
+    """Besides TED's own."""
+
+    simulated_stories: int = Field(0, ge=0, le=100_000)
 
 
 class SlotSharingOptions(SharingSpec):
@@ -63,7 +78,10 @@ class SlotSharingOptions(SharingSpec):
 OPTIONS_BY_POLICY: dict[str, Any] = {
     "SlotSharingPolicy": SlotSharingOptions,
     "DCDAPolicy": DCDAOptions,
-    "DQNPolicy": EitherModeOptions,
-    "DRQNPolicy": EitherModeOptions,
+    "DQNPolicy": DQNPolicyOptions,
+    "DRQNPolicy": DQNPolicyOptions,
+    "PPOPolicy": PPOPolicyOptions,
+    "TaskTEDPolicy": TaskTEDOptions,
     "HandcraftedPolicy": PolicyOptions,
 }
+TASK_POLICIES = OPTIONS_BY_POLICY.keys() - {"SlotSharingPolicy"}

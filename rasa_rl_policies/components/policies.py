@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
 
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -18,8 +17,6 @@ from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.team import Network
 from rasa_rl_policies.training.lessons import Lesson
-
-logger = logging.getLogger(__name__)
 
 _register = DefaultV1Recipe.register(
     DefaultV1Recipe.ComponentType.POLICY_WITHOUT_END_TO_END_SUPPORT, is_trainable=True
@@ -38,6 +35,7 @@ class DQNPolicy(StoryOrTaskPolicy):
     """DQN-DM. One network serves all the tasks, or all the stories."""
 
     options_type = OPTIONS_BY_POLICY["DQNPolicy"]
+    agent = "dqn"
 
 
 @_register
@@ -45,7 +43,15 @@ class DRQNPolicy(StoryOrTaskPolicy):
     """DRPO-DM: the same, with an LSTM over the conversation."""
 
     options_type = OPTIONS_BY_POLICY["DRQNPolicy"]
-    recurrent = True
+    agent = "drqn"
+
+
+@_register
+class PPOPolicy(StoryOrTaskPolicy):
+    """PPO after imitation. One network serves all the tasks, or all the stories."""
+
+    options_type = OPTIONS_BY_POLICY["PPOPolicy"]
+    agent = "ppo"
 
 
 @_register
@@ -60,8 +66,8 @@ class DCDAPolicy(TaskPolicy):
         options = self._options
         assert isinstance(options, DCDAOptions)
         jobs = [
-            self._job([task], lessons, habits, recurrent=agent == "drqn")
+            self._job([task], lessons, habits, agent)
             for task in task_set.tasks
             if (agent := options.agent_of(task.name)) != "handcrafted"
         ]
-        return trained_networks(jobs, options.workers)
+        return trained_networks(jobs, options.workers, options.tensorboard_log_directory)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from rasa.shared.core.constants import ACTION_LISTEN_NAME
@@ -10,15 +11,13 @@ from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_rl_policies.components.history import METADATA_KEY, Checkpoint, last_checkpoint
-from rasa_rl_policies.components.listening import Claim, Topic, listen
+from rasa_rl_policies.components.listening import Claim, listen
 from rasa_rl_policies.components.replay import Replayer, take_slots
 from rasa_rl_policies.components.speaking import (
     Reply,
     booking_outcome,
     reminder,
-    side_reply,
-    take_turn,
-    task_reply,
+    reply_to,
 )
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.belief import Belief
@@ -70,11 +69,8 @@ class Predictor:
         heard = listen(state, turn.message)
         if heard is None:
             return None
-        if heard.topic != Topic.TURN:
-            return _first_action(tracker, state, side_reply(state, heard), heard.claim)
-        belief = take_turn(state, heard)
-        plan = self._decide(state, heard.task, belief)
-        return _first_action(tracker, state, task_reply(state, heard, belief, plan), heard.claim)
+        reply = reply_to(state, heard, partial(self._decide, state))
+        return _first_action(tracker, state, reply, heard.claim)
 
     def _after_our_reply(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> Bid | None:
         if checkpoint.snapshot is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +30,13 @@ class Reply:
     actions: list[str]
     slots: dict[str, Any] = field(default_factory=dict)
     booking: dict[str, Any] | None = None  # the record of one that this reply makes
+
+
+def reply_to(state: State, heard: Heard, decide: Callable[[int, Belief], int]) -> Reply:
+    if heard.topic != Topic.TURN:
+        return side_reply(state, heard)
+    belief = take_turn(state, heard)
+    return task_reply(state, heard, belief, decide(heard.task, belief))
 
 
 def take_turn(state: State, heard: Heard) -> Belief:

@@ -48,7 +48,7 @@ _MISSPELLING_LIKENESS = 0.8
 
 class StoryOrTaskPolicy(TaskPolicy):
     _options: EitherModeOptions
-    recurrent = False
+    agent: str
 
     def __init__(
         self,
@@ -91,9 +91,15 @@ class StoryOrTaskPolicy(TaskPolicy):
                 others_read_text=TEDPolicy in self._neighbours,
             )
         base = self._stories.agent if self._stories else None
-        agent = train_story_agent(
-            book, options.for_agent(), options.random_seed, options.deviations, base, self.recurrent
-        )
+        with as_rasa_errors():
+            agent = train_story_agent(
+                book,
+                options.for_agent(self.agent),
+                options.random_seed,
+                options.deviations,
+                base,
+                options.tensorboard_log_directory,
+            )
         warn_of_contradictions(agent.scripts)
         with self._model_storage.write_to(self._resource) as folder:
             save_story_agent(agent, folder)
@@ -102,8 +108,8 @@ class StoryOrTaskPolicy(TaskPolicy):
     def _networks(
         self, task_set: TaskSet, lessons: Sequence[Lesson], habits: Habits
     ) -> Sequence[Network]:
-        job = self._job(task_set.tasks, lessons, habits, self.recurrent)
-        return trained_networks([job], workers=1)
+        job = self._job(task_set.tasks, lessons, habits, self.agent)
+        return trained_networks([job], 1, self._options.tensorboard_log_directory)
 
     def _written(self) -> dict[str, Any]:
         """Changing only the name of a TEDPolicy entry leaves TED's options under ours."""

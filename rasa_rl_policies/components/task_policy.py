@@ -41,7 +41,7 @@ from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.layout import Layout
 from rasa_rl_policies.multitask.slot_sharing import Sharing, learn_sharing
 from rasa_rl_policies.multitask.team import Network, Team
-from rasa_rl_policies.simulation.dialogues import World
+from rasa_rl_policies.simulation.users import World
 from rasa_rl_policies.storage.sharing import save_sharing
 from rasa_rl_policies.storage.team import load_team, save_team
 from rasa_rl_policies.training.jobs import Job
@@ -105,7 +105,8 @@ class TaskPolicy(Policy):
         sharing = self._sharing(story_graph, domain, task_set) if options.slot_sharing else None
         habits = Habits(sharing.pairs if sharing else (), options.n_best)
         lessons = story_lessons(story_graph, domain, task_set, habits)
-        team = Team(task_set, self._networks(task_set, lessons, habits), habits)
+        with as_rasa_errors():
+            team = Team(task_set, self._networks(task_set, lessons, habits), habits)
         if getattr(self._options, "use_stories", False):
             warn_of_unlearned(team, lessons)
         with self._model_storage.write_to(self._resource) as folder:
@@ -139,7 +140,10 @@ class TaskPolicy(Policy):
 
     def _restore(self) -> None:
         team, extras = stored(load_team, self._model_storage, self._resource)
-        self._predictor = Predictor(team, extras["project_replies"])
+        self._predictor = Predictor(self._playing(team), extras["project_replies"])
+
+    def _playing(self, stored_team: Team) -> Team:
+        return stored_team
 
     def _predict(self, tracker: DialogueStateTracker, domain: Domain) -> PolicyPrediction | None:
         bid = self._predictor.next_action(tracker) if self._predictor else None
@@ -187,22 +191,23 @@ class TaskPolicy(Policy):
         return []
 
     def _job(
-        self, tasks: Sequence[Task], lessons: Sequence[Lesson], habits: Habits, recurrent: bool
+        self, tasks: Sequence[Task], lessons: Sequence[Lesson], habits: Habits, agent: str
     ) -> Job:
         options = self._options
         assert isinstance(options, LearningOptions)
+        settings = options.for_agent(agent)
         shown = demonstrations(tasks, lessons) if options.use_stories else None
         # When fine-tuning, a network carries on from the base model's if its tasks still fit it.
         layout, names = Layout(tasks), tuple(task.name for task in tasks)
         fitting = (
             network.weights
             for network in (self._predictor.team.networks if self._predictor else ())
-            if network.recurrent == recurrent
+            if network.recurrent == settings.recurrent
             if (network.tasks, len(network.weights[0]), len(network.weights[-1]))
             == (names, layout.feature_count, layout.action_count + 1)
         )
         # Only its own slots, so that sharing among other tasks retrains nothing here.
         own = sorted(field_places(tasks).keys() & {slot for pair in habits.shared for slot in pair})
         world = World(options.max_error_rate, shared=tuple((slot, slot) for slot in own))
-        settings = options.for_agent(), options.random_seed
-        return Job(tasks, *settings, shown, next(fitting, None), recurrent, world, habits.n_best)
+        start = next(fitting, None)
+        return Job(tasks, settings, options.random_seed, shown, start, world, habits.n_best)

@@ -15,6 +15,7 @@ from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.components.story_reading import every_story
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.features import features
+from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.multitask.controller import Habits, Memory
 from rasa_rl_policies.multitask.slot_sharing import FinalState
@@ -100,7 +101,8 @@ def _without_contradictions(lessons: list[Lesson]) -> list[Lesson]:
     """Of two stories that decide the same situation differently, the later one is followed."""
 
     def situation(lesson: Lesson) -> tuple[str, bytes]:
-        return lesson.task.name, features(lesson.task, lesson.belief).tobytes()
+        task, belief = lesson.task, lesson.belief
+        return task.name, features(task, belief).tobytes() + allowed_plans(task, belief).tobytes()
 
     last = {situation(lesson): lesson for lesson in lessons}
     kept = []

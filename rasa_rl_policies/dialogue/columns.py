@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,8 +61,8 @@ class Column:
 class Codebook:
     """Codes for one conversation, whose user may name values that no table holds."""
 
-    def __init__(self) -> None:
-        self._new_values: list[str] = []
+    def __init__(self, new_values: Iterable[str] = ()) -> None:
+        self._new_values = list(new_values)
 
     def encode(self, column: Column, text: str | None) -> float:
         if text is None:

@@ -15,12 +15,18 @@ _SMALL_COUNTS = np.array([1, 2, 3])
 
 def features(task: Task, belief: Belief) -> np.ndarray:
     """(n, features) between 0 and 1. Those that every task has come first."""
+    common, by_field = sure_features(task, belief)
+    parts = [_doubt_features(task, belief), *common, *by_field]
+    return np.concatenate(parts, axis=1, dtype=np.float32, casting="unsafe")
+
+
+def sure_features(task: Task, belief: Belief) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """All but those of doubt, in blocks: the ones that every task has, and the fields' own."""
     still_open = open_fields(task, belief)
     missing = still_open[:, task.detail_part].sum(axis=1)
     search = task.search_part
     surprise = np.where(still_open[:, search], 1 - belief.agreement[:, search], 0)
-    parts = [
-        _doubt_features(task, belief),
+    common = [
         belief.count[:, None] >= _MATCH_THRESHOLDS,
         belief.booking[:, None] == np.arange(len(Booking)),
         belief.move[:, None] == np.arange(Move.CHECK),
@@ -40,12 +46,8 @@ def features(task: Task, belief: Belief) -> np.ndarray:
                 belief.changed[:, task.lookup_part].any(axis=1),
             ]
         ).T,
-        still_open,
-        np.isfinite(belief.values),
-        belief.taken_back,
-        surprise,
     ]
-    return np.concatenate(parts, axis=1, dtype=np.float32, casting="unsafe")
+    return common, [still_open, np.isfinite(belief.values), belief.taken_back, surprise]
 
 
 def _doubt_features(task: Task, belief: Belief) -> np.ndarray:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from rasa.shared.core.events import Event
 
+KINDS_IN_DOUBT = ("misheard", "misheard before acting", "doubtful but right", "doubtful consent")
 _TURNS_AFTER = 3  # that are tested from the point of straying
 _TRIES_FOR_EACH = 30
 

@@ -6,10 +6,9 @@ It is like `rasa test core`, but keeps intent rankings, and hides rule turns as 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from rasa.core.agent import Agent
-from rasa.core.policies.policy import Policy, PolicyPrediction
+from rasa.core.policies.policy import PolicyPrediction
 from rasa.nlu.classifiers.fallback_classifier import FallbackClassifier
 from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME
 from rasa.shared.core.constants import (
@@ -23,25 +22,36 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.training_data.message import Message
 
 from rasa_rl_policies.evaluation.deviations import Conversation, StoryTurn
+from rasa_rl_policies.evaluation.ensemble import Ensemble
+
+
+class Slip(NamedTuple):
+    turn: int  # among the tested ones
+    action: str
+    expected: str
+    by_rule: bool = False  # which makes the conversation no fair test
+
+
+def is_logged(event: Event) -> bool:
+    """False for what only a rule can hold: its conditions, and its mark for "anything before"."""
+    return not {SHOULD_NOT_BE_SET, RULE_SNIPPET_ACTION_NAME} & set(map(str, vars(event).values()))
 
 
 class Playback:
-    def __init__(self, agent: Agent) -> None:
-        self._processor, self.domain = agent.processor, agent.domain
-        nodes = self._processor.model_metadata.predict_schema.nodes.values()
-        self.policies = [node.uses.__name__ for node in nodes if issubclass(node.uses, Policy)]
+    def __init__(self, ensemble: Ensemble) -> None:
+        self._ensemble, self.domain = ensemble, ensemble.domain
         self.fallback_settings: dict[str, Any] | None = next(
-            (node.config for node in nodes if node.uses is FallbackClassifier), None
+            (node.config for node in ensemble.nodes if node.uses is FallbackClassifier), None
         )
         self._lead_ins: dict[StoryTurn, list[Event]] = {}
 
-    def play(self, conversation: Conversation, risky: Collection[str]) -> bool | None:
-        """Whether every tested action was right. None where a rule prescribes other actions."""
+    def play(self, conversation: Conversation, risky: Collection[str]) -> Slip | None:
+        """The first wrong action, if there is one."""
         tracker = DialogueStateTracker("test", self.domain.slots)
         for turn in conversation.lead_in:
             self._lead_in(tracker, turn)
         doubted = False
-        for turn in conversation.tested:
+        for place, turn in enumerate(conversation.tested):
             doubted |= bool(turn.ranking)
             for expected, action, prediction in self._predictions(tracker, turn):
                 by_rule = (prediction.policy_name, prediction.max_confidence) == ("RulePolicy", 1)
@@ -49,10 +59,11 @@ class Playback:
                     falls_back = (
                         tracker.latest_message.intent_name == DEFAULT_NLU_FALLBACK_INTENT_NAME
                     )
-                    return action not in risky or (by_rule and falls_back)
+                    is_safe = action not in risky or (by_rule and falls_back)
+                    return None if is_safe else Slip(place, action, expected)
                 if action != expected:
-                    return None if by_rule and not doubted else False
-        return True
+                    return Slip(place, action, expected, by_rule and not doubted)
+        return None
 
     def _lead_in(self, tracker: DialogueStateTracker, turn: StoryTurn) -> None:
         """A lead-in turn always follows the same turns, so its events are worked out once."""
@@ -73,11 +84,10 @@ class Playback:
                 tracker.update(self._as_heard(event, turn))
                 given = False
             elif not isinstance(event, ActionExecuted):
-                if SHOULD_NOT_BE_SET not in vars(event).values():  # a rule's condition
+                if is_logged(event):
                     tracker.update(event)
             elif given:
-                repeats_listen = tracker.latest_action_name == event.action_name
-                if not (repeats_listen or event.action_name == RULE_SNIPPET_ACTION_NAME):
+                if is_logged(event) and tracker.latest_action_name != event.action_name:
                     tracker.update(event)
                 given = turn.intent is not None or event.action_name == ACTION_LISTEN_NAME
             else:
@@ -105,7 +115,7 @@ class Playback:
         return action, prediction
 
     def _next_action(self, tracker: DialogueStateTracker) -> tuple[str, PolicyPrediction]:
-        action, prediction = self._processor.predict_next_with_tracker_if_should(tracker)
+        action, prediction = self._ensemble.next_action(tracker)
         return action.name(), prediction
 
     def _as_heard(self, event: UserUttered, turn: StoryTurn) -> UserUttered:

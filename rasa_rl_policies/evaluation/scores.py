@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +14,10 @@ from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.team import Team
-from rasa_rl_policies.simulation.dialogues import Decider, Dialogues, World
+from rasa_rl_policies.simulation.dialogues import Decider, Dialogues
+from rasa_rl_policies.simulation.users import World
 
-_Z = 1.96
+Z_95 = 1.96
 _BATCH = 5000
 _EVALUATION_STREAM = 0xE7A1  # keeps these users apart from those that any seed trains on
 
@@ -53,11 +54,17 @@ def simulate(
 ) -> Outcomes:
     """The same seed gives the same users, whichever policy they meet."""
     parts = []
-    for start in range(0, dialogues, _BATCH):
-        rng = np.random.default_rng([_EVALUATION_STREAM, seed, start])
-        played = Dialogues(tasks, min(_BATCH, dialogues - start), rng, world, habits).play(decide)
+    for _, size, rng in user_batches(dialogues, seed):
+        played = Dialogues(tasks, size, rng, world, habits).play(decide)
         parts.append((played.success, played.turns, played.reward, played.shares_a_value))
     return Outcomes(*map(np.concatenate, zip(*parts)))
+
+
+def user_batches(dialogues: int, seed: int) -> Iterator[tuple[int, int, np.random.Generator]]:
+    """The number of each batch's first user, its size, and what to draw its users from."""
+    for first in range(0, dialogues, _BATCH):
+        rng = np.random.default_rng([_EVALUATION_STREAM, seed, first])
+        yield first, min(_BATCH, dialogues - first), rng
 
 
 def random_decider(tasks: Sequence[Task], seed: int) -> Decider:
@@ -87,13 +94,17 @@ def evaluate(team: Team, dialogues: int, seed: int, error_rate: float = 0.0) -> 
     }
 
 
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+def wilson_interval(successes: float, trials: float) -> tuple[float, float]:
     """Unlike the normal interval, it stays wide at 100%."""
-    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
-    half = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4) / (trials + _Z**2)
+    centre = (successes + Z_95**2 / 2) / (trials + Z_95**2)
+    half = (
+        Z_95
+        * math.sqrt(successes * max(trials - successes, 0) / trials + Z_95**2 / 4)
+        / (trials + Z_95**2)
+    )
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
 def mean_interval(samples: np.ndarray) -> tuple[float, float]:
-    half = _Z * samples.std(ddof=len(samples) > 1) / math.sqrt(len(samples))
+    half = Z_95 * samples.std(ddof=len(samples) > 1) / math.sqrt(len(samples))
     return float(samples.mean() - half), float(samples.mean() + half)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rasa.core.agent import Agent
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import Event, UserUttered
 from rasa.shared.core.generator import TrainingDataGenerator
@@ -20,8 +19,11 @@ from rasa_rl_policies.components.story_events import EventReader
 from rasa_rl_policies.components.story_reading import in_written_order, risky_actions
 from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.evaluation.deviations import Deviations, Story, StoryTurn
+from rasa_rl_policies.evaluation.ensemble import Ensemble
 from rasa_rl_policies.evaluation.playback import Playback
+from rasa_rl_policies.evaluation.records import Counts, Record
 from rasa_rl_policies.evaluation.scores import Outcomes
+from rasa_rl_policies.evaluation.story_trials import play_stories
 from rasa_rl_policies.stories import turns as plain
 from rasa_rl_policies.stories.scripts import Scripts
 
@@ -29,51 +31,37 @@ from rasa_rl_policies.stories.scripts import Scripts
 def evaluate_stories(
     model: Path, stories: Path, dialogues: int, seed: int, error_rate: float = 0.0
 ) -> dict[str, Any]:
-    if not stories.exists():
-        raise mistake(stories, (), "no such file or folder. Name the stories with --stories.")
-    try:
-        playback = Playback(Agent.load(str(model)))
-        if not playback.policies:
-            raise mistake(model, (), "has no policies. Train it with `rasa train`.")
-        deviations = read_deviations(stories, playback.domain, seed)
-    except RasaException as error:
-        raise mistake(model, (), str(error)) from None
-    by_kind = play_kinds(playback, deviations, list(deviations.kinds), dialogues, error_rate)
-    return {"policies": playback.policies, "seed": seed, **summarise(by_kind)}
+    ensemble = Ensemble.load(model)
+    deviations = read_deviations(stories, ensemble.domain, seed)
+    kinds = list(deviations.kinds)
+    played = play_stories(Playback(ensemble), deviations, kinds, dialogues, error_rate)
+    return {"policies": ensemble.policies, "seed": seed, **summarise(by_kind(played))}
 
 
-def play_kinds(
-    playback: Playback,
-    deviations: Deviations,
-    kinds: Sequence[str],
-    dialogues: int,
-    error_rate: float = 0.0,
-) -> dict[str, list[tuple[bool, int]]]:
-    """By kind, whether each conversation went right, and how many turns were tested."""
-    each = math.ceil(dialogues / len(kinds))
-    return {
-        kind: [
-            (went_right, len(conversation.tested))
-            for conversation in deviations.sample(kind, each, error_rate)
-            if (went_right := playback.play(conversation, deviations.risky)) is not None
-        ]
-        for kind in kinds
-    }
+def by_kind(records: Iterable[Record]) -> dict[str, list[Counts]]:
+    found = defaultdict(list)
+    for record in records:
+        found[record.goal].append(record.counts)
+    return found
 
 
-def summarise(by_kind: dict[str, list[tuple[bool, int]]]) -> dict[str, Any]:
-    def summary(played: list[tuple[bool, int]]) -> dict[str, Any]:
-        success, turns = np.array(played).T
-        outcomes = Outcomes(success, turns, reward=2.0 * success - 1)
-        return {"dialogues": len(played), "errors": int((1 - success).sum()), **outcomes.summary()}
+def summarise(kinds: dict[str, list[Counts]]) -> dict[str, Any]:
+    def summary(played: list[Counts]) -> dict[str, Any]:
+        outcomes = Outcomes(**{name: np.array([c[name] for c in played]) for name in played[0]})
+        errors = int((1 - outcomes.success).sum())
+        return {"dialogues": len(played), "errors": errors, **outcomes.summary()}
 
-    everything = [outcome for played in by_kind.values() for outcome in played]
-    kinds = {kind: summary(played) for kind, played in by_kind.items() if played}
-    return {**summary(everything), "kinds": kinds}
+    everything = [counts for played in kinds.values() for counts in played]
+    return {**summary(everything), "kinds": {kind: summary(kinds[kind]) for kind in kinds}}
 
 
 def read_deviations(path: Path, domain: Domain, seed: int) -> Deviations:
-    steps = RasaFileImporter(training_data_paths=[str(path)]).get_stories().story_steps
+    if not path.exists():
+        raise mistake(path, (), "no such file or folder. Name the stories with --stories.")
+    try:
+        steps = RasaFileImporter(training_data_paths=[str(path)]).get_stories().story_steps
+    except RasaException as error:
+        raise mistake(path, (), str(error)) from None
     graph, reader = StoryGraph(steps), EventReader(domain)
     found = []
     trackers = TrainingDataGenerator(graph, domain, augmentation_factor=0).generate()

@@ -56,7 +56,8 @@ class Message:
 
     def is_plain_consent(self, asks_too: bool) -> bool:
         """Whether a message taken for a yes is clear enough to book on."""
-        if self.confidence < (SURE if self.has(keywords.CONSENTS) else CERTAIN):
+        needs_more_proof = self.text and not self.has(keywords.CONSENTS)
+        if self.confidence < (CERTAIN if needs_more_proof else SURE):
             return False
         if asks_too and self.text and not self.has(keywords.YES):
             return False

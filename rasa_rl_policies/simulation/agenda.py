@@ -96,7 +96,7 @@ def succeeded(task: Task, goals: Goals, agenda: Agenda) -> np.ndarray:
     """The right row, every question answered from that row, and the booking as wished."""
     right = np.where(goals.books, agenda.booked_right, ~agenda.booked)
     right &= (~goals.questions | (agenda.answer_rows == agenda.row[:, None])).all(axis=1)
-    return right & _is_right_row(task, goals, agenda.row)
+    return right & is_right_row(task, goals, agenda.row)
 
 
 def read_reply(
@@ -121,7 +121,7 @@ def read_reply(
 
     books = reply.move == Move.BOOKED
     right = (reply.details == _as_booked(goals.values[:, task.detail_part])).all(axis=1)
-    right &= _is_right_row(task, goals, reply.row) & ~agenda.booked
+    right &= is_right_row(task, goals, reply.row) & ~agenda.booked
     agenda.booked_right = np.where(books, right, agenda.booked_right)
     agenda.booked |= books
 
@@ -162,7 +162,7 @@ def _as_booked(details: np.ndarray) -> np.ndarray:
     return np.where(details == ANY, UNSET, details)
 
 
-def _is_right_row(task: Task, goals: Goals, rows: np.ndarray) -> np.ndarray:
+def is_right_row(task: Task, goals: Goals, rows: np.ndarray) -> np.ndarray:
     if task.table is None:
         return np.ones(len(rows), dtype=bool)
     return (rows != NO_ROW) & task.table.fits(goals.values[:, task.lookup_part], rows).all(axis=1)

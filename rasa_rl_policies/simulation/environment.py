@@ -12,11 +12,12 @@ from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.layout import Layout
-from rasa_rl_policies.simulation.dialogues import Dialogues, World
+from rasa_rl_policies.simulation.dialogues import Dialogues
+from rasa_rl_policies.simulation.users import World
 
 
 class TaskEnvironment:
-    """Pays `Dialogues.reward` less a constant: failure costs what success would earn. Values then
+    """Pays `Users.reward` less a constant: failure costs what success would earn. Values then
     count the turns left, and stay small enough to tell good plans from nearly as good ones."""
 
     _dialogues: Dialogues
@@ -34,12 +35,12 @@ class TaskEnvironment:
         return self._observe()
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:
-        prompts, before = self._dialogues.prompts, self._dialogues.reward
+        prompts, before = self._dialogues.prompts, self._dialogues.users.reward
         parts = np.split(actions, np.cumsum([len(prompt.dialogues) for prompt in prompts]))
         first = self._layout.first_action
         self._dialogues.reply([part - first[prompt.task] for prompt, part in zip(prompts, parts)])
         acted = np.concatenate([prompt.dialogues for prompt in prompts])
-        return (self._dialogues.reward - before)[acted], self._observe()
+        return (self._dialogues.users.reward - before)[acted], self._observe()
 
     def teacher_actions(self) -> np.ndarray:
         tasks, first = self._layout.tasks, self._layout.first_action
@@ -51,7 +52,7 @@ class TaskEnvironment:
         )
 
     def success_rate(self) -> float:
-        return float(self._dialogues.success.mean())
+        return float(self._dialogues.users.success.mean())
 
     def _observe(self) -> Observation:
         parts = [

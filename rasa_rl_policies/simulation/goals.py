@@ -22,7 +22,7 @@ CHANGES_A_DETAIL = 0.15
 BACKS_OUT = 0.05
 QUESTIONS_PER_GOAL = 1.3
 _TRIES_FOR_FAILING_CHOICE = 4
-_FREE_TEXTS = 20
+FREE_TEXTS = 20
 _QUARTER_HOUR = 15
 
 
@@ -109,7 +109,7 @@ def detail_values(detail: Column, size: int, rng: np.random.Generator) -> np.nda
     if detail.kind is Kind.NUMBER:
         low, high = detail.bounds or (1, 8)
         return low + rng.integers(int(high - low) + 1, size=size)
-    return rng.integers(len(detail.choices) or _FREE_TEXTS, size=size).astype(float)
+    return rng.integers(len(detail.choices) or FREE_TEXTS, size=size).astype(float)
 
 
 def _questions(

@@ -66,12 +66,18 @@ def _from_format_1(weights: Weights, names: list[str], task_set: TaskSet) -> Wei
     return [*weights[:-2], *(np.insert(part, places, 0, axis=-1) for part in weights[-2:])]
 
 
-def load_team_from_model(model: Path) -> tuple[Team, dict[str, Any]]:
-    model = model_file(model)
+def team_in_model(model: Path) -> Team | None:
+    """None in story mode."""
     read = policy_files(model, MANIFEST)
-    if read is None:
+    return load_team(read, model)[0] if read else None
+
+
+def load_team_from_model(model: Path) -> Team:
+    model = model_file(model)
+    team = team_in_model(model)
+    if team is None:
         raise mistake(model, (), "has no tasks. It was trained without TaskImporter.")
-    return load_team(read, model)
+    return team
 
 
 def _weights_file(place: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from rasa_rl_policies.agents.network import Weights, q_values
+from rasa_rl_policies.agents.network import CHOICE_TEMPERATURE, Weights, q_values
 from rasa_rl_policies.agents.recurrent import MEMORY_WIDTH, STRETCH, recurrent_step
 from rasa_rl_policies.stories.book import THE_FORM, StoryBook
 from rasa_rl_policies.stories.doubt import hear
@@ -18,7 +18,6 @@ from rasa_rl_policies.stories.threads import Exchange, Link, place
 from rasa_rl_policies.stories.turns import LISTEN, Facts, Turn, active_form
 from rasa_rl_policies.stories.view import cues, narrowed, open_moves
 
-_TEMPERATURE = 0.35  # the best fit to held-out stories of public bots
 MOST_CONFIDENCE = 0.99  # rules and memorised stories score 1
 _GUESS_CONFIDENCE = 0.5  # above Rasa's default fallback threshold
 # After how many different questions must the stories give a reply, for it to be a 50% bet after
@@ -112,7 +111,7 @@ class StoryAgent:
     ) -> Decision:
         actions, outputs = list(moves), [self.encoding.move_places[m] for m in moves.values()]
         q = self._values([*earlier[1 - STRETCH :], cues(self.book, now, facts)])[outputs]
-        chances = softmax(q / _TEMPERATURE)
+        chances = softmax(q / CHOICE_TEMPERATURE)
         ranked = np.argsort(-chances)[:_ALTERNATIVES_SHOWN]
         action = actions[ranked[0]]
         confidence = MOST_CONFIDENCE * min(

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -15,24 +15,25 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import get_reusable_executor
 
-from rasa_rl_policies.agents.dqn import train_dqn
-from rasa_rl_policies.agents.environment import Demonstrations
+from rasa_rl_policies.agents.environment import Demonstrations, Report
+from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import Weights
-from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.options import AgentOptions
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
-from rasa_rl_policies.simulation.dialogues import World
 from rasa_rl_policies.simulation.environment import TaskEnvironment
-from rasa_rl_policies.training.progress import Reports, progress_bar
+from rasa_rl_policies.simulation.users import World
+from rasa_rl_policies.training.progress import Reports, Trainee, progress_bar
 
 # Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
 _WORTH_A_WORKER = 800
 _PRACTICE_ROWS = 3000
 _LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation", "training")
-_WORKER_ENVIRONMENT = {
+ONE_CORE_EACH = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     "TF_NUM_INTRAOP_THREADS": "1",
     "TF_NUM_INTEROP_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
 }
 
 
@@ -41,17 +42,20 @@ class Job:
     """One network to train, for one task or several."""
 
     tasks: Sequence[Task]
-    options: DQNOptions
+    options: AgentOptions
     seed: int
     demonstrations: Demonstrations | None = None
     start: Weights | None = None
-    recurrent: bool = False
     world: World = World()  # noqa: RUF009  # a tuple
     n_best: NBest = "nlu"
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(task.name for task in self.tasks)
+
+    @property
+    def title(self) -> str:
+        return self.names[0] if len(self.names) == 1 else "all_tasks"
 
     @property
     def epoch_cost(self) -> int:
@@ -61,7 +65,7 @@ class Job:
     def fingerprint(self) -> str:
         """Covers all that the weights depend on. Wording and answers' cells are no part of it."""
         digest = hashlib.sha256(code_fingerprint(*_LEARNING_CODE).encode())
-        described = [self.options.dict(), self.seed, self.recurrent, self.world, self.n_best]
+        described = [repr(self.options), self.seed, self.world, self.n_best]
         described += map(_structure, self.tasks)
         digest.update(json.dumps(described, sort_keys=True).encode())
         tables = [task.table.codes for task in self.tasks if task.table]
@@ -69,12 +73,11 @@ class Job:
             digest.update(array.tobytes())
         return digest.hexdigest()
 
-    def run(self, report: Callable[[float], None]) -> Weights:
+    def run(self, report: Report) -> Weights:
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
         tasks = [_for_practice(task, rng) for task in self.tasks]
         environment = TaskEnvironment(tasks, self.world, self.n_best)
-        shown = self.demonstrations
-        return train_dqn(environment, self.options, rng, shown, self.start, report, self.recurrent)
+        return train_agent(environment, self.options, rng, self.demonstrations, self.start, report)
 
 
 @cache
@@ -87,7 +90,9 @@ def code_fingerprint(*folders: str) -> str:
     return digest.hexdigest()
 
 
-def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weights]:
+def run_jobs(
+    jobs: Sequence[Job], max_workers: int | None = None, log_folder: str | None = None
+) -> list[Weights]:
     """Returns each job's weights, showing a progress bar with the running success rate."""
     if not jobs:
         return []
@@ -95,10 +100,8 @@ def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weight
     shareable = sum(costs) - max(costs)
     workers = min(max_workers or cpu_count(), len(jobs), 1 + shareable // _WORTH_A_WORKER)
     longest_first = sorted(range(len(jobs)), key=lambda index: -costs[index])
-    names = ", ".join(name for job in jobs for name in job.names)
-    title = names if len(jobs) < 3 else f"{len(jobs)} agents"
-    epoch_costs = [job.epoch_cost for job in jobs]
-    with progress_bar(title, epoch_costs, sum(costs), across_processes=workers > 1) as reports:
+    trainees = [Trainee(job.title, job.options.epochs, job.epoch_cost) for job in jobs]
+    with progress_bar(trainees, log_folder, across_processes=workers > 1) as reports:
         results = Parallel(n_jobs=workers, batch_size=1)(
             delayed(_run)(jobs[index], index, reports, workers > 1) for index in longest_first
         )
@@ -110,8 +113,8 @@ def run_jobs(jobs: Sequence[Job], max_workers: int | None = None) -> list[Weight
 
 def _run(job: Job, index: int, reports: Reports, in_worker: bool) -> Weights:
     if in_worker:
-        os.environ.update(_WORKER_ENVIRONMENT)
-    return job.run(lambda success: reports.put((index, success)))
+        os.environ.update(ONE_CORE_EACH)
+    return job.run(lambda scores: reports.put((index, scores)))
 
 
 def _for_practice(task: Task, rng: np.random.Generator) -> Task:

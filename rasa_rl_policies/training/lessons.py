@@ -8,11 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from rasa_rl_policies.agents.environment import Demonstrations
+from rasa_rl_policies.agents.handcrafted import handcrafted_plans
 from rasa_rl_policies.dialogue.belief import Belief, look_up
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.layout import Layout
+from rasa_rl_policies.simulation.dialogues import Dialogues
+from rasa_rl_policies.simulation.users import World
 
 _VARIANTS = 24
+_STORY_ERROR_RATE = 0.2
 
 
 class Lesson(NamedTuple):
@@ -44,6 +49,26 @@ def demonstrations(tasks: Sequence[Task], lessons: Sequence[Lesson]) -> Demonstr
         places = np.where(keep, np.arange(len(seen)), 0)
         parts.append((seen[places], allowed[places], np.full(len(seen), action, dtype=np.int32)))
     return Demonstrations(*map(np.concatenate, zip(*parts)))
+
+
+def simulated_lessons(
+    tasks: Sequence[Task], stories: int, habits: Habits, rng: np.random.Generator
+) -> list[Lesson]:
+    """The handcrafted policy's decisions, story by story. Some messages are misheard, but as in
+    any story none has a confidence."""
+    world = World(_STORY_ERROR_RATE, shared=habits.shared, confidences=False)
+    dialogues = Dialogues(tasks, stories, rng, world, habits)
+    by_story: list[list[Lesson]] = [[] for _ in range(stories)]
+    while dialogues.prompts:
+        plans = dialogues.plans_of(lambda task, belief, _: handcrafted_plans(tasks[task], belief))
+        for (task, members, _, belief), chosen in zip(dialogues.prompts, plans):
+            for place, story in enumerate(members):
+                one = belief[np.array([place])]
+                by_story[story].append(
+                    Lesson(f"simulated {story}", tasks[task], one, chosen[place])
+                )
+        dialogues.reply(plans)
+    return [lesson for story in by_story for lesson in story]
 
 
 def _with_other_values(lesson: Lesson) -> Belief:

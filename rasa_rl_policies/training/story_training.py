@@ -4,44 +4,39 @@ from __future__ import annotations
 
 import numpy as np
 
-from rasa_rl_policies.agents.dqn import fresh_weights, train_dqn
+from rasa_rl_policies.agents.kinds import fresh_weights, train_agent
 from rasa_rl_policies.agents.network import Weights
-from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.options import AgentOptions
 from rasa_rl_policies.simulation.story_environment import StoryEnvironment
 from rasa_rl_policies.stories.agent import StoryAgent
 from rasa_rl_policies.stories.book import StoryBook
 from rasa_rl_policies.stories.encoding import Encoding
-from rasa_rl_policies.training.progress import progress_bar
+from rasa_rl_policies.training.progress import Trainee, progress_bar
 
 
 def train_story_agent(
     book: StoryBook,
-    options: DQNOptions,
+    options: AgentOptions,
     seed: int,
     deviations: bool = True,
     base: StoryAgent | None = None,
-    recurrent: bool = False,
+    log_folder: str | None = None,
 ) -> StoryAgent:
     """`base` is the agent to fine-tune."""
     rng = np.random.default_rng(seed)
     environment = StoryEnvironment(book, deviations)
     encoding = environment.encoding
-    weights = fresh_weights(environment, options, rng, recurrent)
+    weights = None
     if base:
-        weights = _carried_over(base, encoding, weights)
+        weights = _carried_over(base, encoding, fresh_weights(environment, options, rng))
     if environment.has_choices:
         shown = environment.demonstrations() if options.use_stories else None
-        with progress_bar("stories", [1], options.epochs) as reports:
-            weights = train_dqn(
-                environment,
-                options,
-                rng,
-                shown,
-                weights,
-                lambda rate: reports.put((0, rate)),
-                recurrent,
+        with progress_bar([Trainee("stories", options.epochs)], log_folder) as reports:
+            weights = train_agent(
+                environment, options, rng, shown, weights, lambda scores: reports.put((0, scores))
             )
-    return StoryAgent(book, encoding, weights, recurrent)
+    weights = weights or fresh_weights(environment, options, rng)
+    return StoryAgent(book, encoding, weights, options.recurrent)
 
 
 def _carried_over(base: StoryAgent, encoding: Encoding, fresh: Weights) -> Weights:

@@ -1,0 +1,55 @@
+"""`rasa-rl compare`."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from joblib import cpu_count
+from tabulate import tabulate
+
+from rasa_rl_policies.dialogue.mistakes import mistake
+from rasa_rl_policies.evaluation.quiet import quiet_rasa
+
+_IN_THE_TERMINAL = ("success", "completion", "booking_rate", "f1", "turns", "reward")
+
+
+def run(options: Namespace) -> dict[str, Any]:
+    with quiet_rasa():
+        from rasa_rl_policies.comparison.entrants import Project, read_entrants
+        from rasa_rl_policies.comparison.page import report_page
+        from rasa_rl_policies.comparison.schedule import Contest, run_contest
+        from rasa_rl_policies.comparison.summary import summarise
+        from rasa_rl_policies.comparison.verdict import unmet_thresholds
+
+        project = Project(options.domain, options.stories, options.tests)
+        entrants = read_entrants(options.configs, project)
+    runs, page = options.out / "runs", options.out / "report.html"
+    if options.out.resolve().is_relative_to(options.stories.resolve()):
+        raise mistake(options.out, (), "lies among the stories, where Rasa would read it.")
+    try:
+        runs.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise mistake(options.out, (), f"cannot hold the results: {error.strerror}.") from None
+
+    seeds = range(options.seed, options.seed + options.seeds)
+    contest = Contest(project, seeds, options.dialogues, tuple(sorted(set(options.error_rates))))
+    showings = run_contest(entrants, contest, runs, options.workers or cpu_count())
+    summary = summarise(showings, contest, entrants[0].has_tasks)
+    summary["unmet_thresholds"] = unmet_thresholds(summary, options.fail_under, options.fail_behind)
+    (options.out / "report.json").write_text(json.dumps(summary, indent=1), encoding="utf-8")
+    page.write_text(report_page(summary), encoding="utf-8")
+    return summary | {"page": str(page)}
+
+
+def as_text(report: dict[str, Any]) -> str:
+    from rasa_rl_policies.comparison.tables import by_error_rate, overview
+
+    parts = [
+        f"{title}\n\n{tabulate(rows, headers, tablefmt='github', disable_numparse=True)}"
+        for title, headers, rows in (*by_error_rate(report, _IN_THE_TERMINAL), overview(report))
+    ]
+    parts.append(f"Ship {report['verdict']['ship']}. {report['verdict']['reason']}")
+    parts.append(f"Intervals are 95%. Curves, tasks and failed dialogues are in {report['page']}.")
+    return "\n\n".join([*parts, *(f"FAILED: {problem}" for problem in report["unmet_thresholds"])])

@@ -1,0 +1,99 @@
+"""The configs under comparison, read and checked before any of them trains."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rasa.shared.exceptions import RasaException
+from rasa.shared.importers.importer import TrainingDataImporter
+
+from rasa_rl_policies.components.inputs import inputs_fingerprint
+from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES
+from rasa_rl_policies.components.task_config import PACKAGE
+from rasa_rl_policies.dialogue.mistakes import mistake
+from rasa_rl_policies.dialogue.task_file import read_yaml, tasks_path
+
+
+class Project(NamedTuple):
+    domain: Path
+    stories: Path
+    tests: Path
+
+
+class Entrant(NamedTuple):
+    name: str
+    source: Path
+    config: dict[str, Any]  # whose paths hold wherever it is saved
+    has_tasks: bool
+    fingerprint: str  # of all that its training depends on
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+@contextmanager
+def blamed_on(source: Path) -> Iterator[None]:
+    try:
+        yield
+    except RasaException as error:
+        problem = str(error).removeprefix("config.yml: ").removeprefix(f"{source}: ")
+        raise mistake(source, (), problem) from None
+
+
+def read_entrants(paths: Sequence[Path], project: Project) -> list[Entrant]:
+    stems = [path.stem for path in paths]
+    entrants = []
+    for place, path in enumerate(paths):
+        if path.resolve() in map(Path.resolve, paths[:place]):
+            raise mistake(path, (), "is named twice.")
+        name = path.name if stems.count(path.stem) == 1 else str(path)
+        with blamed_on(path):
+            entrants.append(_read(name, path, project))
+        if entrants[-1].has_tasks != entrants[0].has_tasks:
+            problem = f"and {paths[0]} cannot meet the same users, as only one of them plays tasks."
+            raise mistake(path, (), f"{problem} Give both TaskImporter and a policy, or neither.")
+    return entrants
+
+
+def _read(name: str, path: Path, project: Project) -> Entrant:
+    config = read_yaml(path)
+    if not isinstance(config, dict) or not config.keys() & {"policies", "language", "recipe"}:
+        raise mistake(path, (), "is not a Rasa config. It should list 'policies:'.")
+    for needed, option in (project.domain, "--domain"), (project.stories, "--stories"):
+        if not needed.exists():
+            raise mistake(needed, (), f"no such file or folder. Name another with {option}.")
+    importer = TrainingDataImporter.load_from_config(
+        str(path), str(project.domain), [str(project.stories)]
+    )
+    playing = importer.get_config().get("policies") or []
+    names = {PACKAGE + policy for policy in TASK_POLICIES}
+    tasks = next((entry.get("tasks") for entry in playing if entry.get("name") in names), None)
+    for entry in config.get("importers") or []:
+        if "tasks" in entry:
+            entry["tasks"] = str(tasks_path(path, entry["tasks"]).resolve())
+    fingerprint = digest(
+        {key: config.get(key) for key in ("recipe", "policies")},
+        importer.get_domain().fingerprint(),
+        importer.get_stories().fingerprint(),
+        inputs_fingerprint(tasks, name),
+    )
+    return Entrant(name, path, config, tasks is not None, fingerprint)
+
+
+def seeded(config: dict[str, Any], seed: int, log_folder: Path) -> dict[str, Any]:
+    """Each policy that takes them gets the seed, one core and a folder for its learning curve."""
+    settings = {"random_seed": seed, "workers": 1, "tensorboard_log_directory": str(log_folder)}
+    taken: dict[str, Any] = {PACKAGE + k: v.__fields__ for k, v in OPTIONS_BY_POLICY.items()}
+    taken["TEDPolicy"] = taken[PACKAGE + "TaskTEDPolicy"] = settings.keys() - {"workers"}
+    taken["UnexpecTEDIntentPolicy"] = {"random_seed"}
+    policies = [
+        entry | {key: settings[key] for key in settings if key in taken.get(entry.get("name"), ())}
+        for entry in config["policies"]
+    ]
+    return config | {"policies": policies}
