@@ -57,7 +57,7 @@ def test_a_seed_repeats_a_run(kind):
 def test_learns_a_task_and_acts_the_same_after_saving_and_loading(kind, town, tmp_path):
     task_set = TaskSet([town.tasks[town.index["attraction"]]], town.intents)
     job = Job(task_set.tasks, OPTIONS_BY_AGENT[kind](epochs=6), seed=0)
-    team = Team(task_set, [Network(job.names, job.run(lambda _: None), job.options.recurrent)])
+    team = Team(task_set, [Network(job.names, job.run(lambda *_: None), job.options.recurrent)])
     save_team(team, tmp_path)
     loaded, _ = load_team(lambda name: (tmp_path / name).read_bytes(), tmp_path)
     before, after = (simulate(task_set.tasks, t.decide, 500, 0, World(0.1)) for t in (team, loaded))

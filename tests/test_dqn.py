@@ -32,7 +32,7 @@ def test_learns_to_wait_for_the_larger_reward_despite_its_teacher(options):
 
 def test_one_network_learns_every_task_with_no_teacher_and_no_stories(town):
     job = Job(town.tasks, DQNOptions(warm_up_dialogues=0, epochs=5), seed=0)
-    team = Team(town, [Network(job.names, job.run(lambda success: None))])
+    team = Team(town, [Network(job.names, job.run(lambda *_: None))])
     assert simulate(town.tasks, team.decide, 1000, 0).success.mean() > 0.95
 
 
@@ -76,7 +76,7 @@ def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
 @pytest.mark.parametrize(("kind", "success"), [(DRQNOptions, 1.0), (DQNOptions, 0.5)])
 def test_only_the_recurrent_agent_remembers(kind, success):
     scores, options = [], kind(epochs=10, temperature_end=0.05)
-    train_agent(Recall(), options, np.random.default_rng(0), report=scores.append)
+    train_agent(Recall(), options, np.random.default_rng(0), report=lambda s, _: scores.append(s))
     assert scores[-1].success == pytest.approx(success, abs=0.1)
 
 

@@ -41,7 +41,9 @@ def test_clipping_caps_gains_and_not_losses(ratio, advantage, loss):
 
 def test_imitation_alone_follows_the_teacher_against_the_reward():
     options, scores = PPOOptions(epochs=5, imitation_only=True), []
-    weights = train_agent(Patience(), options, np.random.default_rng(0), report=scores.append)
+    weights = train_agent(
+        Patience(), options, np.random.default_rng(0), report=lambda s, _: scores.append(s)
+    )
     assert best_allowed(q_values(weights, STATES), ALLOWED)[0] == 0
     assert len(scores) == 5
     assert scores[-1].reward == pytest.approx(1, abs=0.15)

@@ -21,9 +21,9 @@ from rasa_rl_policies.agents.exploration import (
     falling,
     softmax_choice,
 )
-from rasa_rl_policies.agents.network import Weights, q_values
+from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import DQNOptions
-from rasa_rl_policies.agents.recurrent import MEMORY_WIDTH, STRETCH, recurrent_step
+from rasa_rl_policies.agents.recurrent import STRETCH, valuer
 from rasa_rl_policies.agents.replay import Replay
 
 _USUAL_STEPS = 6  # of a stretch, that lie within a dialogue
@@ -55,7 +55,7 @@ def train_dqn(
     best_success = _FIRST_FLUSH_SUCCESS
     for epoch in range(options.epochs):
         progress = epoch / options.epochs
-        values = _valuer(learner.weights, size.dialogues, recurrent)
+        values = valuer(learner.weights, size.dialogues, recurrent)
         explore = partial(_explore, values, options, progress / _COOLING_SHARE, rng)
         practice, _, scores = play(environment, explore, size.dialogues, rng)
         if options.flush_replay and scores.success > best_success:
@@ -72,21 +72,8 @@ def train_dqn(
             )
             shown = demonstrations and sample(demonstrations, (block, size.demonstrations), rng)
             learner.learn(batches, shown, learning_rate)
-        report(scores)
+        report(scores, learner.weights)
     return learner.weights
-
-
-def _valuer(weights: Weights, size: int, recurrent: bool) -> Callable[[Observation], np.ndarray]:
-    """The Q-values of each step of one batch of dialogues."""
-    if not recurrent:
-        return lambda seen: q_values(weights, seen.features)
-    memory = np.zeros((size, MEMORY_WIDTH), dtype=np.float32)
-
-    def values(seen: Observation) -> np.ndarray:
-        q, memory[seen.dialogues] = recurrent_step(weights, seen.features, memory[seen.dialogues])
-        return q
-
-    return values
 
 
 def _explore(

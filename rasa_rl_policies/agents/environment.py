@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from rasa_rl_policies.agents.network import Weights
+
 Arrays = TypeVar("Arrays", bound=tuple[np.ndarray, ...])
 
 
@@ -51,7 +53,7 @@ class Scores(NamedTuple):
     steps: float
 
 
-Report = Callable[[Scores], None]
+Report = Callable[[Scores, Weights], None]  # called after each epoch
 
 
 class Played(NamedTuple):

@@ -8,7 +8,14 @@ import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Signal
 from rasa_rl_policies.dialogue.batch import among
-from rasa_rl_policies.dialogue.belief import Belief, Booking, has_subject, open_fields
+from rasa_rl_policies.dialogue.belief import (
+    Belief,
+    Booking,
+    has_subject,
+    lacks_required,
+    open_fields,
+    unseen_details,
+)
 from rasa_rl_policies.dialogue.masks import allowed_plans
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import has_rival, unstated_doubts
@@ -40,7 +47,7 @@ def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED
         search = task.search_part
         doubt = (1 - belief.agreement[:, search]) * still_open[:, search]
         doubt *= np.where(task.shown[search], 1, thresholds.unshown_weight)
-        doubt += (still_open & task.required)[:, search] & (doubt > 0)
+        doubt += (still_open & task.required)[:, search] & lacks_required(task, belief)[:, None]
         threshold = np.where(
             belief.turned_down > 0, thresholds.ask_above_after_refusal, thresholds.ask_above
         )
@@ -91,7 +98,7 @@ def _booking_move(
     field[last_detail] = task.detail_part.start + missing.argmax(axis=1)[last_detail]
     move[wanted & (count == 0)] = Move.READ_BACK
     if task.spec.confirm == "none":
-        unseen = (belief.carried & ~belief.stated)[:, task.detail_part].any(axis=1)
+        unseen = unseen_details(task, belief)
         move[wanted & (count == 0) & has_subject(task, belief) & ~unseen] = Move.BOOKED
     move[belief.booking == Booking.DISPUTED] = Move.ASK_CHANGE
     move[belief.booking == Booking.CONFIRMED] = Move.BOOKED

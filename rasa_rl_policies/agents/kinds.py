@@ -18,7 +18,7 @@ def train_agent(
     rng: np.random.Generator,
     demonstrations: Demonstrations | None = None,
     start: Weights | None = None,
-    report: Report = lambda scores: None,
+    report: Report = lambda scores, weights: None,
 ) -> Weights:
     """`start` is a trained agent's weights, to carry on from."""
     weights = start or fresh_weights(environment, options, rng)

@@ -44,8 +44,6 @@ def train_ppo(
         is_taught = options.imitation_only or epoch < 0
         act = partial(_explore, actor, rng)
         steps, allowed, scores = play(environment, None if is_taught else act, size.dialogues, rng)
-        if epoch >= 0:  # the teacher's own scores would say nothing of the agent
-            report(play(environment, act, size.dialogues // 4, rng).scores if is_taught else scores)
 
         values = q_values(critic, steps.features)[:, 0]
         gains = advantages(steps, values, options.gamma, options.gae_lambda)
@@ -62,6 +60,10 @@ def train_ppo(
             demonstrations and sample(demonstrations, (size.updates, size.demonstrations), rng),
             options.learning_rate_at(max(epoch, 0) / options.epochs),
         )
+        if options.imitation_only:  # the teacher's scores would say nothing of the agent
+            scores = play(environment, act, size.dialogues // 4 + 1, rng).scores
+        if epoch >= 0:
+            report(scores, learner.actor_and_critic[0])
     return learner.actor_and_critic[0]
 
 

@@ -61,7 +61,7 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     if read is None:
         return None
     message, intended = read
-    message = with_same_resolved(message, state.recall)
+    message = with_same_resolved(message, state.task_set, state.recall)
     asked = {field.name for field in _asked(state)}
     named = named_tasks(state.task_set, message.mentions, intended, state.active, asked)
     if _wants_free_text(state) and _could_be_free_text(message, named):

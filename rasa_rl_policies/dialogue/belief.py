@@ -104,6 +104,17 @@ def open_fields(task: Task, belief: Belief) -> np.ndarray:
     return still_open
 
 
+def lacks_required(task: Task, belief: Belief) -> np.ndarray:
+    """Whether any offer would be a guess. A row that is asked for by name needs nothing more."""
+    lacking = (open_fields(task, belief) & task.required).any(axis=1)
+    return lacking & ~np.isfinite(belief.values[:, task.key_field])
+
+
+def unseen_details(task: Task, belief: Belief) -> np.ndarray:
+    """Whether a booking would hold a carried value that the user has not been shown."""
+    return (belief.carried & ~belief.stated)[:, task.detail_part].any(axis=1)
+
+
 def has_subject(task: Task, belief: Belief) -> np.ndarray:
     """Whether the user knows what a booking would be for."""
     return belief.offered if task.table else np.ones(len(belief), dtype=bool)

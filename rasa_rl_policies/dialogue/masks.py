@@ -8,7 +8,14 @@ import numpy as np
 
 from rasa_rl_policies.dialogue.acts import Move
 from rasa_rl_policies.dialogue.batch import among
-from rasa_rl_policies.dialogue.belief import Belief, Booking, has_subject, open_fields
+from rasa_rl_policies.dialogue.belief import (
+    Belief,
+    Booking,
+    has_subject,
+    lacks_required,
+    open_fields,
+    unseen_details,
+)
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import TRUSTED, has_rival, unstated_doubts
 
@@ -31,6 +38,8 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
     """Yields which plans are closed, in which dialogues, and why."""
     offers, moves = task.plan_offers, task.plan_moves
     yield offers, belief.count == 0, "no row of the table matches what the user asked for"
+    guessing = lacks_required(task, belief) if task.required.any() else np.zeros(len(belief), bool)
+    yield offers, guessing, "a required column has no value yet"
     yield moves == Move.NO_MATCH, belief.count > 0, "the table has rows that match"
 
     asks_detail = (moves == Move.ASK_DETAILS) | (task.plan_fields >= task.detail_part.start)
@@ -42,10 +51,11 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
         yield commits, missing > 0, "a booking detail is missing"
         yield moves == Move.ASK_DETAILS, missing < 2, "fewer than two details are missing"
         yield about_row | asks_detail, belief.booking == Booking.MADE, "it is booked already"
+        if not task.spec.invite:
+            yield moves == Move.ASK_BOOK, np.ones_like(guessing), "the task has 'invite: false'"
         agreed = belief.booking == Booking.CONFIRMED
         if task.spec.confirm == "none":
-            unseen = (belief.carried & ~belief.stated)[:, task.detail_part].any(axis=1)
-            agreed |= (belief.booking == Booking.WANTED) & ~unseen
+            agreed |= (belief.booking == Booking.WANTED) & ~unseen_details(task, belief)
         yield moves == Move.BOOKED, ~agreed, "the user has not agreed to a read-back"
         twice = (belief.booking == Booking.CONFIRMED) & (belief.yeses > 1)
         yield moves == Move.READ_BACK, twice, "the user has agreed to it twice"
@@ -65,8 +75,7 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
     # A loop is unsafe too: first try an offer in place of the question, then let go.
     asking = belief.move != Move.WAIT
     stuck = asking & (belief.stalls >= MAX_STALLS)
-    could_offer = (belief.count > 0) & ~belief.offered
-    could_offer &= ~(open_fields(task, belief) & task.required).any(axis=1)
+    could_offer = (belief.count > 0) & ~belief.offered & ~guessing
     going_round = asking & (belief.stalls == MAX_STALLS - 1) & could_offer
     yield ~offers, going_round, "the question went unanswered twice, so an offer is due"
     waiting = (belief.stalls > 0) & ~among(belief.move, Move.WAIT, Move.ASK_BOOK, Move.BOOKED)

@@ -28,7 +28,8 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
     field = np.where(checks, least_trusted(belief), field)
     checked = (np.arange(len(task.fields)) == field[:, None]) & checks[:, None]
     asked |= checked & (move == Move.CHOOSE)[:, None]
-    stated = _stated(task, belief, plans) | (checked & ~asked)
+    echoed = unstated_doubts(belief) & task.plan_echoes[plans][:, None]
+    stated = echoed | _stated(task, belief, plans) | (checked & ~asked)
     shows_details = among(move, Move.READ_BACK, Move.BOOKED)
     reply = BotActs(
         move=move,
@@ -38,7 +39,7 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
         answered=belief.asks & belief.offered[:, None],
         row=np.where(belief.offered, belief.row, NO_ROW),
         details=np.where(shows_details[:, None], belief.values[:, task.detail_part], UNSET),
-        echoed=unstated_doubts(belief) & task.plan_echoes[plans][:, None],
+        echoed=echoed,
         proposed=stated & belief.carried & ~belief.stated & ~checked,
         stated=np.where(stated, belief.values, UNSET),
     )
@@ -56,7 +57,7 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
 def _stated(task: Task, belief: Belief, plans: np.ndarray) -> np.ndarray:
     """(n, fields). A carried value is shown as soon as it is put to use, whatever the plan."""
     move = task.plan_moves[plans]
-    stated = unstated_doubts(belief) & task.plan_echoes[plans][:, None]
+    stated = np.zeros_like(belief.stated)
     proposals = belief.carried & ~belief.stated & (move != Move.GIVE_UP)[:, None]
     stated[:, task.lookup_part] |= proposals[:, task.lookup_part]
     stated[:, task.lookup_part] |= (belief.offered | (move == Move.NO_MATCH))[:, None]

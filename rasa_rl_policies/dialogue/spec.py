@@ -38,6 +38,7 @@ class TaskSpec(Settings):
     mention: list[str] | None = None
     booking: dict[str, Any] = {}
     confirm: Literal["read_back", "none"] = "read_back"
+    invite: bool = True
     action: str | None = None
     columns: dict[str, ColumnSpec] = {}
 

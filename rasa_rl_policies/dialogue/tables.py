@@ -31,12 +31,17 @@ class Table:
     an empty cell matches no value.
     """
 
-    def __init__(self, cells: dict[str, list[str]], searched: Sequence[Column]) -> None:
+    def __init__(
+        self, cells: dict[str, list[str]], searched: Sequence[Column], answered: Sequence[str] = ()
+    ) -> None:
         self.cells = cells
         self.size = len(next(iter(cells.values())))
         self.codes = np.array([_encode(column, cells[column.name]) for column in searched])
         self.ordered = np.array([column.spec.compare is not None for column in searched])
         self.numeric = np.array([not column.choices for column in searched])
+        # Each row's place in the order of offers: those that can answer the most come first.
+        gaps = sum((np.array(cells[name]) == "" for name in answered), np.zeros(self.size, int))
+        self.places = gaps.argsort(kind="stable").argsort()
         self._comparisons = [_COMPARISONS[column.spec.compare] for column in searched]
         # Ranks compare as codes do, in a quarter of the memory traffic.
         self._distinct = [np.unique(codes[~np.isnan(codes)]) for codes in self.codes]
@@ -80,7 +85,7 @@ class Table:
     def search(
         self, wanted: np.ndarray, current: np.ndarray, keep: np.ndarray, advance: np.ndarray
     ) -> Found:
-        """Pick a row for each search: the closest to its bounds, then the first in the table.
+        """Pick a row for each search: the closest to its bounds, then the first by `places`.
 
         `keep` prefers the `current` row while it matches; `advance` takes the one after it.
         """
@@ -122,7 +127,8 @@ class Table:
             return Found(count, best, agreement)
 
         # Counting on from the current row puts rows that were turned down last.
-        rank = ((row - current[search] - 1) % self.size).astype(float)
+        current_place = np.where(current == NO_ROW, NO_ROW, self.places[current])
+        rank = ((self.places[row] - current_place[search] - 1) % self.size).astype(float)
         is_current = row == current[search]
         distance = np.zeros(len(row))
         for column in np.flatnonzero(self.ordered):
@@ -130,7 +136,7 @@ class Table:
             distance += np.where(np.isfinite(gap), gap, 0.0)
         if distance.any():
             level = np.unique(distance, return_inverse=True)[1]
-            place = level * self.size + row
+            place = level * self.size + self.places[row]
             start = np.full(size, -1)
             moving_on = is_current & advance[search]
             start[search[moving_on]] = place[moving_on]

@@ -56,7 +56,7 @@ class Task:
         ]
 
         self.cells = {column.name: cells[column.name] for column in self.columns}
-        self.table = Table(self.cells, self.fields[self.lookup_part]) if self.cells else None
+        self.table = self._table(self.cells) if self.cells else None
         self.plans = list(self._plans())
         self.plain_plan_count = len(self.plans)  # the rest deal with doubt
         questions = (p for p in self.plans if p.move in (Move.REQUEST, Move.ASK_DETAILS))
@@ -77,8 +77,11 @@ class Task:
         """The same task, with the same codes, over part of its table."""
         part = copy(self)
         part.cells = {name: [cells[row] for row in rows] for name, cells in self.cells.items()}
-        part.table = Table(part.cells, self.fields[self.lookup_part])
+        part.table = self._table(part.cells)
         return part
+
+    def _table(self, cells: dict[str, list[str]]) -> Table:
+        return Table(cells, self.fields[self.lookup_part], self.spec.answer)
 
     def _flags(self, names: list[Any]) -> np.ndarray:
         return np.array([field.name in names for field in self.fields], dtype=bool)

@@ -15,6 +15,7 @@ from rasa_rl_policies.dialogue.values import TAKEN_BACK, UNSET
 NBest = Literal["nlu", "top", "confusion"]
 
 TRUSTED = 0.98
+REFERENCE_TRUST = 0.75  # in our reading of "the same day"
 _DOUBT_LEFT_IF_UNCHALLENGED = 0.25
 WILD_GUESS = 0.55
 _UNEASE_RATE = 0.3

@@ -9,13 +9,14 @@
   synonyms:
     centre: [center, central, downtown, town centre, city centre, middle of town]
     center: [centre, central, downtown]
-    north: [northern]
-    south: [southern]
-    east: [eastern]
-    west: [western]
+    north: [northern, northside]
+    south: [southern, southside]
+    east: [eastern, eastside]
+    west: [western, westside]
 - names: [food, cuisine]
   label: kind of food
   words: [food, cuisine, type of food, serve]
+  cues: [serve, serves, serving]
   question: What kind of food would you like?
   phrase: "{value} {noun}"
   answer: it serves {value} food
@@ -50,7 +51,7 @@
   phrase: "{value}-star {noun}"
   answer: it has {amount}
 - names: [parking]
-  words: [car park, free parking, park my car, park the car]
+  words: [car park, free parking, park my car, park the car, park for free]
 - names: [internet, wifi]
   label: wifi
   words: [internet, wifi, wi-fi, free wifi]
@@ -87,13 +88,13 @@
 - names: [people, guests, persons, party_size]
   label: number of people
   words: [people, party size, group size]
-  units: [person, people, persons, ppl, pax, of us, guest, guests, adult, adults, ticket, tickets,
+  units: [person, people, persons, ppl, pax, of us, in my party, in our party, guest, guests, adult, adults, ticket, tickets,
           seat, seats, passenger, passengers]
-  cues: [for, party of, group of, we are, were]
+  cues: [for, party of, group of, family of, we are, were]
   question: How many people is it for?
   phrase: "{noun} for {amount}"
   synonyms:
-    "1": [just me, only me, myself, on my own, alone, a ticket, a seat]
+    "1": [just me, only me, just myself, by myself, for myself, on my own, alone, a ticket, a seat]
     "2": [both of us, a couple, me and my wife, me and my husband, me and my partner,
           me and a friend]
 - names: [stay, nights]
@@ -104,20 +105,21 @@
   question: How many nights will you stay?
   phrase: "{noun} for {amount}"
   synonyms:
-    "1": [a night, overnight]
+    "1": [a night, a single night, overnight]
     "2": [a couple of nights]
     "7": [a week, one week]
     "14": [a fortnight, two weeks]
 - names: [departure, origin]
   label: starting point
   words: [departure, origin, pickup, pickup point]
-  cues: [from, leaving, leave, leaves, departing, depart, out of, up at, im in, im at]
+  cues: [from, leaving, leave, leaves, departing, depart, departs, out of, up at, im in, im at]
   question: Where are you leaving from?
   phrase: "{noun} from {value}"
   answer: it leaves from {value}
 - names: [destination]
   words: [drop off point]
-  cues: [to, into, towards, arrive in, arrive at, arriving in, arriving at, drop me at, off at]
+  cues: [to, into, towards, arrive in, arrive at, arriving in, arriving at, arrives in, arrives at,
+         leaving for, leaves for, leave for, be in, be at, bound for, heading for, drop me at, off at]
   question: Where are you going?
   phrase: "{noun} to {value}"
   answer: it goes to {value}

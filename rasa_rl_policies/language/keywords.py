@@ -28,11 +28,12 @@ CONTRASTS = _words("instead not proper rather")
 INDIFFERENT = re.compile(
     r"\b((dont|do not|doesnt|does not) (really )?(mind|care|matter)|"
     r"(no|have (a|any)) (particular )?preference|"
-    r"not (fussed|bothered|important)|whatever|whichever|anywhere)\b"
+    r"not (fussed|bothered|important)|whatever|whichever|(?<!is there )anywhere)\b"
 )
 NEGATION = re.compile(
-    r"\b(not|(dont|do not) (want|like|need|fancy)|no need for|without|except|anything but|"
-    r"instead of|rather than|other than|hate|too)( (a|an|the|in|on|at|for|any|too|to|be))*$"
+    r"\b(not|(dont|do not|wont) (want|like|need|fancy)|(doesnt|does not) (need|have to|require)|"
+    r"no need for|without|except|anything but|instead of|rather than|other than|hate|too)"
+    r"( (a|an|the|in|on|at|for|any|too|to|be|have|include|offer))*$"
 )
 FLAG_NEGATION = re.compile(r"\b(no|dont need .*or)$")
 ASKS_ABOUT_OFFER = re.compile(r"^(\w+ )?(is|does|has|are|do) (it|that|this|they|the)\b")
@@ -50,7 +51,11 @@ ENDS_A_PLACE = _words(
     "leaving leave arriving arrive i thanks now then so"
 )
 
-NATIONALITY = re.compile(r"\w{3,}(an|ese|ish)")
+NATIONALITY = re.compile(r"\w{3,}(an|ese|ish)|greek|thai|french|dutch|swiss|welsh")
+BEFORE_ITS_VALUE = _words("of is")  # "a rating of 4"
+COMPASS = re.compile(r"(north|south|east|west)(ern)?")
+# "Leave the hotel by nine" is no time to arrive by.
+LEAVING_BY = re.compile(r"\b(leave|leaving)( (?!to |for |and |that |arriv|get |be )\w+){1,4} by$")
 DURATIONS = _words("min mins minute minutes hour hours")
 BEFORE_A_TIME = _words("at around about")
 WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

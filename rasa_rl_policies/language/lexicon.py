@@ -39,6 +39,10 @@ class Lexicon:
             self._add_task(task)
             for field in task.fields:
                 known.update(*map(words_of, [*wording(field).cues, *wording(field).units]))
+        self._own_words = known | COMMON_WORDS
+        for phrase, meanings in self._meanings.items():
+            if len(phrase) == 1 or meanings.keys() != {VALUE}:
+                self._own_words.update(phrase)
         known.update(*self._meanings)
         self._longest = max(map(len, self._meanings))
         self._known = known | COMMON_WORDS
@@ -48,6 +52,10 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         return word in self._known or not word.isalpha()
+
+    def knows_apart_from_names(self, word: str) -> bool:
+        """The "world" of a restaurant called World Kitchen may yet be a kind of food."""
+        return word in self._own_words or not word.isalpha()
 
     def correct(self, word: str) -> str:
         """The known word that an unknown one is a typo of, else the word itself."""

@@ -6,9 +6,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.trust import REFERENCE_TRUST
+from rasa_rl_policies.dialogue.values import fold
+from rasa_rl_policies.language.glossary import task_words
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
     NAMED_TASK,
+    RETRACTED,
     VALUE,
     Mention,
     Reading,
@@ -18,6 +23,9 @@ from rasa_rl_policies.language.message import Message
 
 _SAME = re.compile(r"\bsame (\w+ ){0,2}$", re.IGNORECASE)
 _AS_THE = re.compile(r" (as|like|of) ((for|at|in|with) )?((the|my|our|that) )?", re.IGNORECASE)
+_SAME_AS_A_VALUE = re.compile(
+    r"(\w+ )?(the )?same( (?!as )\w+){0,3}( as (the |my |our )?(?P<task>.+))?"
+)
 _DETERMINER = re.compile(r"^(the|my|our|that) ", re.IGNORECASE)
 _AND = re.compile(r"\b(and|also|then|plus|as well as)\b", re.IGNORECASE)
 
@@ -25,9 +33,9 @@ _AND = re.compile(r"\b(and|also|then|plus|as well as)\b", re.IGNORECASE)
 Recall = Callable[[str, str, str | None], str | None]
 
 
-def with_same_resolved(message: Message, recall: Recall) -> Message:
+def with_same_resolved(message: Message, task_set: TaskSet, recall: Recall) -> Message:
     """The task after "as the" is only a source, so it names nothing any more."""
-    text, mentions = message.text, list(message.mentions)
+    text, mentions = message.text, [_as_value(m, task_set, recall) for m in message.mentions]
     for mention in message.mentions:
         if mention.kind != NAMED_COLUMN or not _SAME.search(text[: mention.start]):
             continue
@@ -40,8 +48,35 @@ def with_same_resolved(message: Message, recall: Recall) -> Message:
             if (value := recall(task, column, source))
         ]
         mentions = [m for m in mentions if m is not mention and not (name and m.overlaps(name))]
-        mentions += [Mention(VALUE, mention.start, mention.end, readings)] if readings else []
+        if readings:
+            mentions.append(
+                Mention(VALUE, mention.start, mention.end, readings, None, REFERENCE_TRUST)
+            )
     return replace(message, mentions=mentions)
+
+
+def _as_value(mention: Mention, task_set: TaskSet, recall: Recall) -> Mention:
+    """Another NLU may give "same area as the hotel" as the area. With none to recall, we ask."""
+    same = mention.readings and _SAME_AS_A_VALUE.fullmatch(fold(mention.readings[0].value))
+    if not same:
+        return mention
+    for name, column, value, _ in mention.readings:
+        task = task_set.tasks[task_set.index[name]]
+        if task.fields[task.field_index[column]].parse(value) is not None:
+            return mention
+    source = next(
+        (t.name for t in task_set.tasks if same["task"] in map(fold, task_words(t))), None
+    )
+    readings = [
+        reading._replace(value=value)
+        for reading in mention.readings
+        if (value := recall(reading.task, reading.column, source))
+    ]
+    if not readings:
+        return replace(
+            mention, stance=RETRACTED, readings=[r._replace(value="") for r in mention.readings]
+        )
+    return replace(mention, readings=readings, confidence=REFERENCE_TRUST)
 
 
 def task_meant_by(place: str, message: Message) -> str | None:

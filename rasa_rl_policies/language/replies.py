@@ -30,6 +30,17 @@ def reply_actions(task: Task, belief: Belief, reply: BotActs, resume: Task | Non
     return [*names, response_name(resume, "resume")] if resume else names or [ANYTHING_ELSE]
 
 
+def needed_to_answer(task: Task, belief: Belief) -> list[Column]:
+    """A user who passes over a question to press their own is told all that the search needs,
+    the missing part first. For a batch of one."""
+    asks_required = belief.move[0] == Move.REQUEST and task.required[belief.field[0]]
+    if not (asks_required and belief.last_asks.any() and not belief.changed.any()):
+        return []
+    paired = {field for pair in task.alternatives for field in pair}
+    others = [field for field in np.flatnonzero(task.required) if field not in paired]
+    return [task.fields[field] for field in dict.fromkeys([belief.field[0], *others])]
+
+
 class Phrases:
     """The wording of one task's belief, for a batch of one."""
 
@@ -146,6 +157,9 @@ class Phrases:
     def _hint(self) -> str:
         """More help each time that a question goes unanswered."""
         task, belief = self._task, self._belief
+        needed = needed_to_answer(task, belief)
+        if len(needed) > 1 and belief.stalls[0] < 2:
+            return f" I need the {listing([wording(field).label for field in needed])} for that."
         if not belief.stalls[0]:
             return ""
         if belief.stalls[0] > 1:

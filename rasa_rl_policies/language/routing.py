@@ -29,6 +29,9 @@ def route(
             for found in (mention.readings_for(name) for mention in content)
         )
 
+    def all_in_doubt(task: int) -> bool:
+        return all(len(m.readings_for(task_set.tasks[task].name)) != 1 for m in content)
+
     content = [mention for mention in mentions if mention.kind != NAMED_TASK]
     if active != NO_TASK:  # "does it have parking?" is about the row on offer, whatever it is
         content = [mention for mention in content if mention.stance != QUESTIONED]
@@ -44,6 +47,8 @@ def route(
         return 0 if len(firm) == 1 and content else active
 
     best = [task for task, count in enumerate(firm) if count == max(firm)]
+    # In "museums in Ely", the town might be either end of a journey, and so is hardly meant as one.
+    best = [task for task in best if not all_in_doubt(task)] or best
     latest = max(best, key=lambda task: recency[task])
     # A question that the active task cannot answer is no reason to open another.
     has_value = any(mention.kind == VALUE for mention in content)

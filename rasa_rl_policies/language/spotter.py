@@ -29,6 +29,7 @@ from rasa_rl_policies.language.tokens import COMMON_WORDS, tokenize, words_of
 
 MAX_MESSAGE_LENGTH = 1000  # characters read; the rest of a longer message is ignored
 _MISSPELT_CONFIDENCE = 0.75
+_LONGEST_NEW_VALUE = 2  # words, before the name of its column
 
 
 class _Field(NamedTuple):
@@ -122,18 +123,35 @@ class _Message:
 
     def _add_known_phrases(self) -> None:
         for first, end, meanings in self.lexicon.matches(self.words):
+            if self._is_part_of_a_nationality(first, end):
+                continue
             for kind, readings in meanings.items():
                 found = self._by_cue(first, end, readings) if kind == VALUE else list(readings)
                 self._add(kind, first, end, found)
 
+    def _is_part_of_a_nationality(self, first: int, end: int) -> bool:
+        """A wish for "north Indian" is none for the north."""
+        if not keywords.COMPASS.fullmatch(" ".join(self.words[first:end])) or end == len(
+            self.words
+        ):
+            return False
+        is_adjacent = self.tokens[end].clause == self.tokens[first].clause
+        return (
+            is_adjacent
+            and bool(keywords.NATIONALITY.fullmatch(self.words[end]))
+            and self.words[first - 1] != "the"
+        )
+
     def _by_cue(self, first: int, end: int, readings: list[Reading]) -> list[Reading]:
         """Where a value fits several columns of a task, "from" or "to" says which."""
         first -= self.words[first - 1 : first] == ["the"]
+        name_end = first - (first > 0 and self.words[first - 1] in keywords.BEFORE_ITS_VALUE)
         cued = [
             reading._replace(strength=Strength.FIRM)
             for reading in readings
             for field in [self.fields[reading[:2]]]
-            if self._ends_with(first, field.cues + field.names)
+            if self._ends_with(first, field.cues)
+            or self._ends_with(name_end, field.names)
             or self._starts_with(end, field.names)
         ]
         return cued + [r for r in readings if all(r.task != other.task for other in cued)]
@@ -184,8 +202,10 @@ class _Message:
             quantity.number is None
             or (first > 0 and self.words[first - 1] in keywords.BEFORE_A_TIME)
         )
+        leaves_by = surely_time and keywords.LEAVING_BY.search(self._clause_before(first))
+        skips_a_word = is_money or bool(leaves_by)
         closeness = [
-            self._cue_closeness(field, first - is_money, previous_end if surely_time else None)
+            self._cue_closeness(field, first - skips_a_word, previous_end if surely_time else None)
             for field in fields
         ]
         readings = []
@@ -200,6 +220,10 @@ class _Message:
 
     def _cue_closeness(self, field: _Field, position: int, back_to: int | None) -> tuple[int, int]:
         """Ranks the field's nearest cue. A time's may stand further off: "arrive in X at 9"."""
+        if position and self.words[position - 1] in keywords.BEFORE_ITS_VALUE:
+            length = self._ends_with(position - 1, field.names + field.units)
+            if length:
+                return position, length
         reaches_back = back_to is not None and field.column.kind is Kind.TIME
         for end in range(position, (back_to or 0) if reaches_back else position - 1, -1):
             cues = field.cues if end == position else [c for c in field.cues if len(c[0]) > 4]
@@ -266,7 +290,7 @@ class _Message:
     def _unknown_values(self, field: _Field) -> Iterator[tuple[int, int]]:
         # "Paris" is a place that we do not know, even if it is one letter from "parks".
         unknown = [
-            not self.lexicon.knows(token.word)
+            not self.lexicon.knows_apart_from_names(token.word)
             and word not in COMMON_WORDS
             and not any(
                 span.first <= position < span.end and span.mention.readings_for(field.task)
@@ -281,10 +305,16 @@ class _Message:
         if wording(field.column).phrase.startswith("{value} "):
             for position in range(len(self.words)):
                 labels = field.names
-                if keywords.NATIONALITY.fullmatch(self.words[position]) and ("cuisine",) in labels:
+                is_cuisine = keywords.NATIONALITY.fullmatch(self.tokens[position].word)
+                if is_cuisine and ("cuisine",) in labels:
                     labels = [*labels, *self._task_words_at(position + 1, field.task)]
                 if unknown[position] and self._starts_with(position + 1, labels):
-                    yield position, position + 1
+                    first = position
+                    while (
+                        first and unknown[first - 1] and position - first < _LONGEST_NEW_VALUE - 1
+                    ):
+                        first -= 1
+                    yield first, position + 1
 
     def _task_words_at(self, position: int, task: str) -> list[Phrase]:
         return [

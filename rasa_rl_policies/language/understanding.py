@@ -30,6 +30,7 @@ from rasa_rl_policies.language.mentions import (
 )
 from rasa_rl_policies.language.message import Message
 from rasa_rl_policies.language.quantities import resolve_clock
+from rasa_rl_policies.language.tokens import words_of
 
 _SIGNALS = {
     "affirm": Signal.AFFIRM,
@@ -150,10 +151,18 @@ class _Reader:
 
     def _is_just_the_tasks_name(self, mention: Mention, options: dict[int, Reading]) -> bool:
         """A user's "hotel" may well be a guesthouse, unless the type is being discussed."""
-        names = (m for m in self.message.mentions if m.kind == NAMED_TASK and m.overlaps(mention))
-        if not any(name.readings_for(self.task.name) for name in names):
+        names = self._mentions(NAMED_TASK)
+        if not any(name.overlaps(mention) for name in names):
             return False
-        return not (self.message.has(keywords.CONTRASTS) or set(options) & set(self.asked))
+        # In "somewhere to stay, a hotel please", the task has been named already.
+        narrows = any(
+            name.end <= mention.start and not any(name.overlaps(v) for v in self._mentions(VALUE))
+            for name in names
+        )
+        narrows &= "the" not in words_of(self.message.text[: mention.start])[-1:]
+        return not (
+            narrows or self.message.has(keywords.CONTRASTS) or set(options) & set(self.asked)
+        )
 
     def _names_a_row(self) -> bool:
         readings = (r for mention in self._mentions(VALUE) for r in self._readings(mention))

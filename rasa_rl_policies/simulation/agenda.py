@@ -31,6 +31,7 @@ class Agenda(Batch):
     disputed: np.ndarray  # (n,) has said no to a read-back or an alternative, and not yet why
     reopened: np.ndarray  # (n, fields) has just asked to change these, without saying to what
     unheard: np.ndarray  # (n,) has just said something that the bot could not use
+    pressed: np.ndarray  # (n,) has passed over a question to put their own
     drifts: np.ndarray  # (n,) such messages in a row
     invitations: np.ndarray  # (n,) to book this row, since the user last showed interest
     returning: np.ndarray  # (n,) has just come back from another task
@@ -75,6 +76,7 @@ class Agenda(Batch):
             disputed=unset(),
             reopened=np.zeros(goals.values.shape, dtype=bool),
             unheard=unset(),
+            pressed=unset(),
             drifts=np.zeros(size, dtype=int),
             invitations=np.zeros(size, dtype=int),
             returning=unset(),

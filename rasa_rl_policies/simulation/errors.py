@@ -68,10 +68,12 @@ def mishear(
 
     noisy = rate > 0
     heard.sureness = _confidence(wrong_intent | wrong_task, noisy, luck)
-    heard.confidence = _confidence(false, noisy[:, None], luck)
+    heard.confidence *= _confidence(false, noisy[:, None], luck)
     draw = luck.random(said.shape)
     np.copyto(heard.rivals, acts.values, where=false & (draw < _TRUTH_COMES_SECOND))
-    np.copyto(heard.rivals, others, where=said & ~false & (draw > heard.confidence))
+    np.copyto(
+        heard.rivals, others, where=said & ~false & (draw > heard.confidence) & noisy[:, None]
+    )
     return heard, wrong_task
 
 

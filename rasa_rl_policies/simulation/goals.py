@@ -33,6 +33,7 @@ class Goals(Batch):
     questions: np.ndarray  # (n, columns)
     books: np.ndarray  # (n,)
     backs_out: np.ndarray  # (n,) starts a booking, and then wants none
+    referred: np.ndarray  # (n, fields) first given as "the same" as another task's
 
 
 def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
@@ -50,7 +51,8 @@ def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
     first = values.copy()
     if task.table and task.search_part.stop:
         _vary_first_wishes(task, task.table, first, rng)
-    if task.details:
+    reads_back = task.spec.confirm != "none"  # which is when users think again
+    if task.details and reads_back:
         changers = np.flatnonzero(books & (rng.random(size) < CHANGES_A_DETAIL))
         chosen = pick_one(np.isfinite(values[changers, task.detail_part]), rng)
         for place, detail in enumerate(task.details):
@@ -58,9 +60,11 @@ def sample_goals(task: Task, size: int, rng: np.random.Generator) -> Goals:
             first[changing, task.detail_part.start + place] = detail_values(
                 detail, len(changing), rng
             )
-    backs_out = books & (rng.random(size) < BACKS_OUT * (task.spec.confirm != "none"))
+    backs_out = books & (rng.random(size) < BACKS_OUT * reads_back)
     questions = _questions(task, values, books, rng)
-    return Goals(values, first, questions, books & ~backs_out, backs_out)
+    return Goals(
+        values, first, questions, books & ~backs_out, backs_out, np.zeros(values.shape, bool)
+    )
 
 
 def _wishes(task: Task, table: Table, size: int, rng: np.random.Generator) -> np.ndarray:

@@ -19,6 +19,7 @@ class Traits(Batch):
     polite: np.ndarray  # (n,) closes a task with a last "no thanks" or "fine"
     distracted: np.ndarray  # (n,) chance that a message is beside the point
     attentive: np.ndarray  # (n,) notices a wrong value in passing, or a wish left out of an offer
+    headstrong: np.ndarray  # (n,) passes over a question, once, to put their own
 
 
 def sample_traits(size: int, rng: np.random.Generator) -> Traits:
@@ -31,4 +32,5 @@ def sample_traits(size: int, rng: np.random.Generator) -> Traits:
         polite=rng.random(size) < 0.25,
         distracted=np.where(rng.random(size) < 0.25, 0.15, 0.0),
         attentive=rng.random(size) < 0.8,
+        headstrong=rng.random(size) < 0.1,
     )

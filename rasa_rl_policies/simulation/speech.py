@@ -7,6 +7,7 @@ import numpy as np
 from rasa_rl_policies.dialogue.acts import Move, Signal, UserActs
 from rasa_rl_policies.dialogue.tables import NO_ROW
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.trust import REFERENCE_TRUST
 from rasa_rl_policies.dialogue.values import TAKEN_BACK
 from rasa_rl_policies.simulation.agenda import Agenda, is_searching, objections
 from rasa_rl_policies.simulation.chance import Luck, pick_one, pick_some
@@ -31,6 +32,7 @@ def speak(
     turn.drift()
     turn.close()
     turn.correct()
+    turn.press()
     turn.answer_question()
     turn.react_to_row()
     turn.settle_details()
@@ -131,6 +133,15 @@ class _Turn:
         self.acts.signal[checked] = np.where(objects, Signal.DENY, Signal.AFFIRM)[checked]
         self._take(objects & (agenda.move == Move.NO_MATCH))
         self.says |= wrong & (np.isfinite(agenda.wants) | self.is_wish)
+
+    def press(self) -> None:
+        agenda = self.agenda
+        asked_for_more = (agenda.asked & self.is_wish).any(axis=1) & agenda.told.any(axis=1)
+        curious = self.traits.headstrong & ~agenda.pressed & agenda.unanswered.any(axis=1)
+        presses = self._take(asked_for_more & curious)
+        self._ask(presses)
+        agenda.pressed |= presses
+        agenda.unheard |= presses  # their own doing, so it costs no patience
 
     def answer_question(self) -> None:
         agenda = self.agenda
@@ -247,6 +258,7 @@ class _Turn:
         self.says |= pick_some(extra, self.traits.pace - self.says.sum(axis=1), self.luck)
         agenda.reopened = np.isnan(acts.values) | (agenda.reopened & agenda.unheard[:, None])
         acts.values[self.says] = agenda.wants[self.says]
+        acts.confidence[self.says & ~agenda.told & self.goals.referred] = REFERENCE_TRUST
         agenda.told |= self.says
         agenda.told_booking |= (self.says & ~self.is_wish).any(axis=1)
         agenda.disputed &= ~(self.says & ~self.is_wish).any(axis=1)

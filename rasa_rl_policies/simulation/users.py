@@ -25,10 +25,12 @@ from rasa_rl_policies.simulation.speech import speak
 
 TASKS_PER_GOAL = (0.35, 0.48, 0.17)  # shares of one, two and three tasks, as in MultiWOZ
 TAKES_A_DETOUR = 0.15
+REFERS_TO_A_SHARED_VALUE = 0.3
 SUCCESS_REWARD = 20
 
 ECHO_COST = 0.1  # in turns: saying values back makes a reply longer
 _ERROR_FREE_SHARE = 0.3  # of the users, in a rehearsal
+_REFERS_IN_A_REHEARSAL = 0.05
 _ERROR_STREAM, _PROPOSAL_STREAM = np.uint64(1 << 40), np.uint64(2 << 40)
 
 
@@ -136,6 +138,8 @@ class Users:
                     kept = np.flatnonzero(wrong_task == NO_TASK)
                     dialogues, heard = dialogues[kept], heard[kept]
                     speakers = Speakers(goals[kept], traits[kept], agendas[kept], meant[kept])
+            if not self._world.confidences:
+                heard = with_n_best(task, heard, "top")
             if len(dialogues):
                 said.append(Utterances(index, dialogues, heard, speakers))
         for index in np.unique(astray[astray != NO_TASK]).tolist():
@@ -178,15 +182,21 @@ class Users:
         if not (said.speakers and self._world.rehearsal and self._world.shared and opening.any()):
             return None
         task, (goals, _, agendas, _) = self.tasks[said.task], said.speakers
-        shared = {slot for pair in self._world.shared for slot in pair}
-        fields = [place for slot, (_, place) in field_places([task]).items() if slot in shared]
+        fields = self._shared_fields(task)
         proposed = made_up_proposals(task, goals, fields, Luck(agendas.seed + _PROPOSAL_STREAM))
         return np.where(opening[:, None], proposed, UNSET)
+
+    def _shared_fields(self, task: Task) -> list[int]:
+        shared = {slot for pair in self._world.shared for slot in pair}
+        return [place for slot, (_, place) in field_places([task]).items() if slot in shared]
 
     def _cast(self, index: int, everyone: Traits) -> _Cast:
         has_task = (self.goal_tasks == index).any(axis=1)
         task, traits = self.tasks[index], everyone[np.flatnonzero(has_task)]
         goals = sample_goals(task, len(traits), self._rng)
+        if self._world.rehearsal and self._world.shared:
+            shape = len(goals), len(fields := self._shared_fields(task))
+            goals.referred[:, fields] = self._rng.random(shape) < _REFERS_IN_A_REHEARSAL
         return _Cast(
             np.cumsum(has_task) - 1, goals, traits, Agenda.start(task, goals, traits, self._rng)
         )
@@ -206,6 +216,8 @@ class Users:
                     self.tasks[link.target], target.goals, places, link.target_field, values
                 )
                 self.shares_a_value[dialogues[done]] = True
+                refers = done & (self._rng.random(len(done)) < REFERS_TO_A_SHARED_VALUE)
+                target.goals.referred[places[refers], link.target_field] = True
                 target.agendas.wants[places] = target.goals.first[places]
 
     def _move_on(self, done: np.ndarray, midway: np.ndarray) -> np.ndarray:
@@ -226,8 +238,6 @@ class Users:
         task, luck = self.tasks[index], Luck(speakers.agendas.seed + _ERROR_STREAM)
         acts = speakers.meant
         heard, strays = mishear(task, acts, self._error_rates[dialogues], self._world.errors, luck)
-        if not self._world.confidences:
-            heard = with_n_best(task, heard, "top")
         # As when serving, a wild guess at another task is no reason to leave the one under way.
         strays &= (heard.sureness >= WILD_GUESS) | (active != index)
         others = len(self.tasks) - 1

@@ -68,7 +68,7 @@ class Job:
         described = [repr(self.options), self.seed, self.world, self.n_best]
         described += map(_structure, self.tasks)
         digest.update(json.dumps(described, sort_keys=True).encode())
-        tables = [task.table.codes for task in self.tasks if task.table]
+        tables = [a for t in self.tasks if t.table for a in (t.table.codes, t.table.places)]
         for array in (*tables, *(self.demonstrations or ()), *(self.start or ())):
             digest.update(array.tobytes())
         return digest.hexdigest()
@@ -114,7 +114,7 @@ def run_jobs(
 def _run(job: Job, index: int, reports: Reports, in_worker: bool) -> Weights:
     if in_worker:
         os.environ.update(ONE_CORE_EACH)
-    return job.run(lambda scores: reports.put((index, scores)))
+    return job.run(lambda scores, _: reports.put((index, scores)))
 
 
 def _for_practice(task: Task, rng: np.random.Generator) -> Task:
@@ -126,7 +126,7 @@ def _for_practice(task: Task, rng: np.random.Generator) -> Task:
 
 
 def _structure(task: Task) -> object:
-    keys = {"key", "search", "required", "answer", "mention", "booking", "confirm"}
+    keys = {"key", "search", "required", "answer", "mention", "booking", "confirm", "invite"}
     fields = [
         (
             field.kind.value,

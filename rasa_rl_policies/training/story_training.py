@@ -33,7 +33,12 @@ def train_story_agent(
         shown = environment.demonstrations() if options.use_stories else None
         with progress_bar([Trainee("stories", options.epochs)], log_folder) as reports:
             weights = train_agent(
-                environment, options, rng, shown, weights, lambda scores: reports.put((0, scores))
+                environment,
+                options,
+                rng,
+                shown,
+                weights,
+                lambda scores, _: reports.put((0, scores)),
             )
     weights = weights or fresh_weights(environment, options, rng)
     return StoryAgent(book, encoding, weights, options.recurrent)

@@ -1,0 +1,5 @@
+"""MultiWOZ: ConvLab-2's simulated user, and people's sentences."""
+
+from benchmarks.multiwoz.sessions import session
+
+__all__ = ["session"]

@@ -1,0 +1,25 @@
+"""The policies under test, as entries for config.yml."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from benchmarks import ROOT
+from rasa_rl_policies.dialogue.task_file import read_yaml
+
+_TED = read_yaml(ROOT / "example_bot" / "configs" / "ted.yml")["policies"][-1]
+_WITH_S2M: dict[str, dict[str, Any]] = {
+    "handcrafted": {"name": "rasa_rl_policies.HandcraftedPolicy"},
+    "vmle": {"name": "rasa_rl_policies.PPOPolicy", "imitation_only": True, "epochs": 10},
+    "ted": _TED,
+    "dqn-all": {"name": "rasa_rl_policies.DQNPolicy"},
+    "ppo-all": {"name": "rasa_rl_policies.PPOPolicy"},
+    "dcda-dqn": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "dqn"},
+    "dcda-drqn": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "drqn"},
+    "dcda-ppo": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "ppo"},
+}
+SYSTEMS = {
+    name + suffix: policy | {"slot_sharing": not suffix}
+    for name, policy in _WITH_S2M.items()
+    for suffix in ("", "-no-s2m")
+}
