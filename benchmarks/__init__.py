@@ -4,3 +4,4 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE_TASKS = ROOT / "example_bot" / "tasks.yml"
+SEEDS = (101, 102, 103)  # nothing was tuned on these

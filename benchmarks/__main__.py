@@ -2,9 +2,12 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
+from rasa_rl_policies.dialogue.mistakes import InputError
+
 EXPERIMENTS = {
-    "example": "train the example's policies with three seeds, and score them on fresh users",
     "handcrafted": "tune the handcrafted policy's thresholds on development users",
+    "movie": "repeat Nishimoto's studies on TC-Bot's movie-ticket task",
+    "multiwoz": "score the policies with ConvLab-2's user, and the NLU on people's sentences",
     "noise": "score the example under misunderstanding, with DRQN and with shared slots",
     "policies": "compare all the policies and TED on the example, through Rasa",
     "stories": "compare story mode with TED on public bots",
@@ -16,5 +19,13 @@ experiments = {name: names.add_parser(name, help=summary) for name, summary in E
 experiments["stories"].add_argument("--data", type=Path, required=True, help="a folder of bots")
 experiments["stories"].add_argument("--work", type=Path, help="keeps results, to resume from")
 experiments["policies"].add_argument("--out", type=Path, default=Path("results/policies"))
+for name in "movie", "multiwoz":
+    experiments[name].add_argument("--data", type=Path, required=True, help="the public data")
+experiments["movie"].add_argument("--out", type=Path, default=Path("results/movie.png"))
+experiments["multiwoz"].add_argument("--convlab", type=Path, help="a checkout of ConvLab-2")
+experiments["multiwoz"].add_argument("--systems", nargs="*", help="only these (default: all)")
 options = parser.parse_args()
-import_module(f"benchmarks.{options.name}").run(options)
+try:
+    import_module(f"benchmarks.{options.name}").run(options)
+except InputError as error:
+    parser.exit(1, f"{error}\n")

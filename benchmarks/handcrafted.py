@@ -14,9 +14,9 @@ from rasa_rl_policies.simulation.users import World
 # What this search found, by error rate.
 BEST = {
     0.0: TUNED,
-    0.15: Thresholds(0.7, 0.3, 0.0, choose_below=0.3, echo_below=0.5),
-    0.3: Thresholds(0.5, 0.3, 0.0, choose_below=0.3, echo_below=0.85),
-    0.45: Thresholds(0.6, 0.5, 0.5, choose_below=0.45, echo_below=0.98),
+    0.15: Thresholds(0.7, 0.5, 0.0, choose_below=0.3, echo_below=0.7),
+    0.3: Thresholds(0.6, 0.3, 0.0, choose_below=0.3, echo_below=0.85),
+    0.45: Thresholds(0.7, 0.5, 0.5, choose_below=0.3, echo_below=0.98),
 }
 DEVELOPMENT_SEED = 1
 DIALOGUES = 10_000

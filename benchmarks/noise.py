@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.example import DCDA, DIALOGUES, SEEDS, train
+from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
 from benchmarks.handcrafted import BEST
+from benchmarks.training import trained_team
 from rasa_rl_policies.evaluation.scores import Outcomes, mean_interval, random_decider, simulate
 from rasa_rl_policies.evaluation.tables import score_table
 from rasa_rl_policies.multitask.controller import Habits
@@ -18,6 +21,8 @@ from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.simulation.errors import INTENT_ERRORS, SLOT_ERRORS, ErrorMix
 from rasa_rl_policies.simulation.users import World
 
+DIALOGUES = 2000
+DCDA = {"name": "rasa_rl_policies.DCDAPolicy", "slot_sharing": True}
 SYSTEMS: dict[str, dict[str, Any]] = {
     "DQN": {},
     "DRQN": {"agent": "drqn"},
@@ -31,15 +36,16 @@ SHARING_DIALOGUES = 10 * DIALOGUES  # only about a tenth of goals turn out to sh
 def run(options: Namespace) -> None:
     teams = {}
     for system, settings in SYSTEMS.items():
-        trained = [train(DCDA | settings | {"random_seed": seed}) for seed in SEEDS]
-        teams[system] = [team for team, _ in trained]
-        print(
-            f"{system}: `rasa train core` took", *(f"{s:.0f}" for _, s in trained), "s", flush=True
-        )
+        teams[system] = [_trained(DCDA | settings | {"random_seed": seed}) for seed in SEEDS]
         if system == "DQN":
             _against_controls(teams[system])
             _sharing(teams[system])
     _recurrence(teams)
+
+
+def _trained(policy: dict[str, Any]) -> Team:
+    with TemporaryDirectory() as folder:
+        return trained_team(ROOT, Path(folder), EXAMPLE_TASKS, policy)
 
 
 def _against_controls(teams: Sequence[Team]) -> None:

@@ -12,6 +12,7 @@ _WITH_S2M: dict[str, dict[str, Any]] = {
     "handcrafted": {"name": "rasa_rl_policies.HandcraftedPolicy"},
     "vmle": {"name": "rasa_rl_policies.PPOPolicy", "imitation_only": True, "epochs": 10},
     "ted": _TED,
+    "ted-own-stories": _TED | {"simulated_stories": 0, "max_history": 1, "epochs": 100},
     "dqn-all": {"name": "rasa_rl_policies.DQNPolicy"},
     "ppo-all": {"name": "rasa_rl_policies.PPOPolicy"},
     "dcda-dqn": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "dqn"},

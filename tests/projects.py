@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 ROOT = Path(__file__).parents[1]
+PUBLIC_DATA = ROOT.parent / "shared" / "data"
 
 BIKES = """\
 Name,Colour,Size,Day Rate,Electric,Phone

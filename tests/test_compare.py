@@ -28,11 +28,11 @@ def compare(folder, *arguments):
 def against_ted(tmp_path_factory):
     out = tmp_path_factory.mktemp("against_ted")
     configs = "config.yml", "example_bot/configs/ted.yml"
-    users = "--seeds", 1, "--dialogues", 200, "--error-rates", 0, 0.45
+    users = "--seeds", 1, "--dialogues", 600, "--error-rates", 0.45  # where they differ most
     return compare(ROOT, *configs, *users, "--out", out, "--fail-behind", 0), out
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def browser():
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     if not chromium:
@@ -56,11 +56,11 @@ def test_our_default_succeeds_at_least_as_often_as_ted(against_ted):
     assert done.returncode == 0, done.stdout + done.stderr
     ours, ted, handcrafted, random = json.loads((out / "report.json").read_text())["configs"]
     assert ours["success"]["mean"] >= ted["success"]["mean"]
-    assert ted["by_error_rate"][0]["success"]["mean"] > 0.97  # or the gate would be too easy
-    assert handcrafted["success"]["mean"] > 0.9 > 0.5 > random["success"]["mean"]
+    assert ted["success"]["mean"] > 0.8  # or the gate would be too easy
+    assert handcrafted["success"]["mean"] > 0.8 > 0.5 > random["success"]["mean"]
     assert ours["action_accuracy"]["mean"] == 1
     assert [len(curve) for c in (ours, ted) for curve in c["curves"].values()] == [40, 30]
-    assert len(ours["by_error_rate"][1]["parts"]) == 7
+    assert len(ours["by_error_rate"][0]["parts"]) == 7
 
 
 def test_ted_gets_our_lookups_and_wording(against_ted, capsys):
@@ -90,7 +90,13 @@ def test_an_interrupted_run_resumes_and_users_text_stays_text(shop, request):
     arguments = ["config.yml", f"{MARKUP}.yml", "--seeds", "1", "--workers", "1", "--out", "out"]
     arguments += ["--dialogues", "30", "--error-rates", "0.8"]
     run = subprocess.Popen(
-        [*COMPARE, *arguments], cwd=shop.folder, stderr=subprocess.PIPE, text=True
+        [*COMPARE, *arguments],
+        cwd=shop.folder,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # a background job ignores it
     )
     assert any(line.startswith("Trained config.yml") for line in run.stderr)
     run.send_signal(signal.SIGINT)

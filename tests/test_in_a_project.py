@@ -10,6 +10,7 @@ from rasa.shared.core.events import AllSlotsReset, SlotSet
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.utils.endpoints import EndpointConfig
 
+from tests.bank import written
 from tests.projects import BIKE_TASKS, BIKES, Bot, Chat, Project
 
 AT_READ_BACK = ["I want the Heron bike", "book it", "3"]
@@ -164,3 +165,28 @@ def test_a_booking_action_decides_and_a_retry_carries_the_same_key(shop, action_
     assert "R-1" in chat.say("yes")
     first, retry, changed = action_server.keys
     assert first == retry != changed
+
+
+def test_with_invite_false_the_bot_waits_to_be_asked(shop):
+    shop.write("tasks.yml", BIKE_TASKS + "    invite: false\n")
+    chat = shop.bot().chat("I'd like Heron")
+    assert chat.actions == ["utter_bike_offer"]
+    chat.say("book it for 2 days")
+    assert chat.actions == ["utter_bike_read_back"]
+
+
+def test_ted_keeps_the_projects_other_stories_when_it_plays_the_tasks(shop):
+    from rasa_rl_policies import TaskImporter
+
+    def policies():
+        with shop.as_working_folder():
+            importer = TaskImporter("config.yml", "domain.yml", ["data"], "tasks.yml")
+            return [entry["name"] for entry in importer.get_config()["policies"]][1:]
+
+    shop.configure("TEDPolicy")
+    shop.write("data/stories.yml", written("story", "a: greet utter_greet bike utter_bike_offer"))
+    assert policies() == ["rasa_rl_policies.TaskTEDPolicy"]
+    shop.write("data/stories.yml", written("story", "a: joke utter_joke"))
+    assert policies() == ["TEDPolicy", "rasa_rl_policies.TaskTEDPolicy"]
+    shop.configure("DQNPolicy", others=("RulePolicy", "TEDPolicy"))
+    assert policies() == ["TEDPolicy", "rasa_rl_policies.DQNPolicy"]

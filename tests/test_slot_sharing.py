@@ -9,9 +9,9 @@ from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.multitask.carry_over import field_places
 from rasa_rl_policies.multitask.slot_sharing import learn_sharing, similarity_matrix
-from tests.projects import BIKE_TASKS, ROOT
+from tests.projects import BIKE_TASKS, PUBLIC_DATA
 
-MULTIWOZ = ROOT.parent / "shared" / "data" / "multiwoz" / "dialogues-val.jsonl"
+MULTIWOZ = PUBLIC_DATA / "multiwoz" / "dialogues-val.jsonl"
 OWNERS = {"a_day": "a", "a_last": "a", "b_day": "b", "b_size": "b", "c_day": "c"}
 BOOKED = ("a cheap Italian restaurant in the south", "book it for 4 on Friday at 7pm", "yes")
 

@@ -101,7 +101,7 @@ def test_what_the_stories_do_not_cover_falls_back(teller, messages):
 def test_says_why_an_action_won(teller, caplog):
     with caplog.at_level(logging.DEBUG, "rasa_rl_policies"):
         chosen = teller.chat("open_account", "rates", "hours=.5 savings=.4").first_prediction
-    assert chosen.policy in ("DQNPolicy", "DRQNPolicy")
+    assert chosen.policy in ("DQNPolicy", "DRQNPolicy", "PPOPolicy")
     assert chosen.metadata["why"] == {
         "reason": "the message carries on from before an interruption",
         "intent": "savings",

@@ -37,3 +37,23 @@ def test_after_a_detour_the_task_is_offered_again_with_its_values(guide):
     assert chat.actions[-1] == "utter_taxi_resume"
     chat.say("yes")
     assert "from Alder Lodge to the station leaving at 18:00" in chat.say("the station")
+
+
+@pytest.mark.parametrize("value", ["same area as the restaurant", "in the same area", "The Same"])
+def test_another_nlus_reference_is_resolved(guide, value):
+    chat = guide.chat("a cheap Italian restaurant in the south", f'/hotel{{"area": "{value}"}}')
+    assert chat.slot("hotel_area") == "south"
+
+
+def test_a_reference_to_nothing_is_asked_about(guide):
+    chat = guide.chat('/hotel{"area": "same area as the restaurant"}')
+    assert chat.slot("hotel_area") is None
+    assert "utter_hotel_no_match" not in chat.actions
+
+
+def test_a_user_who_presses_a_question_hears_what_it_takes_and_gets_no_guess(guide):
+    chat = guide.chat("a train from Wexmoor to Stavely at 9am", "how long does it take?")
+    assert chat.actions == ["utter_train_request_day"]
+    assert "I need the day, starting point and destination for that." in chat.reply
+    chat.say("Monday")
+    assert "utter_train_answer" in chat.actions

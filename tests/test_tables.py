@@ -74,3 +74,12 @@ def test_ranks_hold_where_a_table_outgrows_one_byte():
         table = table_of([("red", str(number), "1") for number in range(size)])
         assert search(table, (UNSET, 0, UNSET)).count[0] == size
         assert search(table, (UNSET, size - 1, UNSET)).count[0] == 1
+
+
+def test_rows_that_can_answer_the_most_are_offered_first():
+    cells = {"name": list("abcd"), "phone": ["", "1", "", "2"], "fax": ["", "", "3", "4"]}
+    table = Task("t", TaskSpec(table="t.csv", key="name", answer=["phone", "fax"]), cells).table
+    offered, yes = [NO_ROW], np.array([True])
+    for _ in range(4):
+        offered += list(table.search(np.array([[UNSET]]), np.array(offered[-1:]), ~yes, yes).row)
+    assert offered[1:] == [3, 1, 2, 0]

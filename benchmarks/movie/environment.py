@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.movie.acts import as_acts, booking, take_down
-from benchmarks.movie.user import MOST_TURNS, Act, Noise, User
+from benchmarks.movie.user import Act, Noise, User
 from rasa_rl_policies.agents.environment import Epoch, Observation
 from rasa_rl_policies.agents.handcrafted import handcrafted_plans
 from rasa_rl_policies.dialogue.columns import Codebook
@@ -24,9 +24,7 @@ from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.multitask.controller import Controller, Habits
 from rasa_rl_policies.multitask.layout import Layout
 
-# TC-Bot pays 4 x MOST_TURNS for success and takes 2 x for failure. As in our own environment,
-# the agent is paid that less a constant, and scaled to our own stake of 20 turns.
-_COST_OF_FAILURE = MOST_TURNS
+_COST_OF_FAILURE = 20  # turns, as in our own simulator. TC-Bot puts 120 at stake.
 
 
 class MovieData(NamedTuple):

@@ -48,14 +48,16 @@ class ConvLab:
         found: list[Any] = []
         while len(found) < count:
             goal = self._agenda.Goal(self._user.goal_generator)
-            found += [goal] if _shares_a_value(goal.domain_goals) or not sharing else []
+            found += [vars(goal)] if _shares_a_value(goal.domain_goals) or not sharing else []
         return found
 
     def play(self, system: System, goal: Any, seed: int) -> dict[str, Any]:
         """One dialogue, counted as ConvLab-2's Analyzer counts it."""
         user, evaluator = self._user, self._evaluator
         _seed_all(seed)
-        user.init_session(deepcopy(goal))
+        theirs = object.__new__(self._agenda.Goal)  # its constructor would draw a new one
+        vars(theirs).update(deepcopy(goal))
+        user.init_session(theirs)
         evaluator.add_goal(user.get_goal())
         system.reset()
         turns: list[tuple[list[Act], list[list[str]]]] = []
@@ -76,7 +78,7 @@ class ConvLab:
             "recall": recall,
             "f1": f1,
             "turns": 2 * (len(turns) + 1),
-            "premature": int(_books_too_soon(turns, goal.domain_goals)),
+            "premature": int(_books_too_soon(turns, goal["domain_goals"])),
             "dialogue": turns,
         }
 

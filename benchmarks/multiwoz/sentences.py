@@ -48,15 +48,13 @@ class Reading(NamedTuple):
         return self.has_task and self.values == self.heard_values
 
 
-def read_sentences(
-    agent: Agent, task_set: TaskSet, dialogues: Path, only_first: bool = False
-) -> Iterator[Reading]:
+def read_sentences(agent: Agent, task_set: TaskSet, dialogues: Path) -> Iterator[Reading]:
     """Each user turn that is labelled with one task. A later turn is heard after the labelled
     values of the earlier ones, but with no question standing. Every second dialogue is held out."""
     for number, line in enumerate(read_text(dialogues).splitlines()):
         turns = [turn for turn in json.loads(line)["turns"] if turn["speaker"] == "user"]
         state = State(task_set, str(number))
-        for place, turn in enumerate(turns[: 1 if only_first else None]):
+        for place, turn in enumerate(turns):
             tasks = {act[1].lower() for act in turn["acts"]} & task_set.index.keys()
             if len(tasks) == 1:
                 text, task = _TOKENISED.sub("", turn["text"]), tasks.pop()

@@ -1,7 +1,8 @@
 # MultiWOZ's seven domains. The benchmark copies this file beside the tables.
 #
 # ConvLab-2's user never confirms, and spends a whole turn on declining a booking, hence `confirm`
-# and `invite`. `mention` holds the attributes that its evaluator lets a system volunteer.
+# and `invite`. `mention` holds the attributes that its evaluator lets a system volunteer, and
+# the phone numbers of the hospital and the police, which cost precision.
 tasks:
   restaurant:
     table: restaurant.csv
@@ -99,13 +100,13 @@ tasks:
     key: department
     search: [department]
     answer: [phone, address, postcode]
-    mention: [address, postcode]
+    mention: [phone, address, postcode]
 
   police:
     table: police.csv
     key: name
     answer: [address, phone, postcode]
-    mention: [address, postcode]
+    mention: [phone, address, postcode]
     noun: police station
 
 sharing:

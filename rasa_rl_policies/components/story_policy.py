@@ -120,7 +120,8 @@ class StoryOrTaskPolicy(TaskPolicy):
 
         def is_meant_for_us(key: str, value: Any) -> bool:
             if key in teds:
-                return key in ours and isinstance(value, int | float | str)
+                is_plain = isinstance(value, int | float | str)
+                return key in ours and (is_plain or value is ours[key].default)
             return bool(get_close_matches(key, ours, cutoff=_MISSPELLING_LIKENESS))
 
         return {key: value for key, value in written.items() if is_meant_for_us(str(key), value)}

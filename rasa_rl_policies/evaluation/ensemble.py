@@ -14,6 +14,13 @@ from rasa.shared.exceptions import RasaException
 from rasa_rl_policies.dialogue.mistakes import mistake
 
 
+def load_agent(model: Path) -> Agent:
+    try:
+        return Agent.load(str(model))
+    except RasaException as error:
+        raise mistake(model, (), str(error)) from None
+
+
 class Ensemble:
     def __init__(self, agent: Agent) -> None:
         self.agent, self.domain = agent, agent.domain
@@ -23,10 +30,7 @@ class Ensemble:
 
     @classmethod
     def load(cls, model: Path) -> Ensemble:
-        try:
-            ensemble = cls(Agent.load(str(model)))
-        except RasaException as error:
-            raise mistake(model, (), str(error)) from None
+        ensemble = cls(load_agent(model))
         if not ensemble.policies:
             raise mistake(model, (), "has no policies. Train it with `rasa train`.")
         return ensemble

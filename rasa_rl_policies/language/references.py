@@ -68,9 +68,9 @@ def _as_value(mention: Mention, task_set: TaskSet, recall: Recall) -> Mention:
         (t.name for t in task_set.tasks if same["task"] in map(fold, task_words(t))), None
     )
     readings = [
-        reading._replace(value=value)
+        reading._replace(value=recalled)
         for reading in mention.readings
-        if (value := recall(reading.task, reading.column, source))
+        if (recalled := recall(reading.task, reading.column, source))
     ]
     if not readings:
         return replace(

@@ -14,6 +14,7 @@ from rasa_rl_policies.dialogue.values import ANY, MINUTES_PER_DAY, Kind
 from rasa_rl_policies.simulation.chance import pick_one, pick_some
 
 CARES_ABOUT_COLUMN = 0.65
+MOST_WISHES = 4  # besides the required ones; no goal of MultiWOZ has more
 KNOWS_THE_NAME = 0.12
 WANTS_BOOKING = 0.55
 FIRST_CHOICE_FAILS = 0.2
@@ -76,8 +77,9 @@ def _wishes(task: Task, table: Table, size: int, rng: np.random.Generator) -> np
         if column.kind is Kind.TIME and column.spec.compare:
             round_off = np.floor if column.spec.compare == "at_least" else np.ceil
             cells[:, field] = round_off(cells[:, field] / _QUARTER_HOUR) * _QUARTER_HOUR
-    cares = (rng.random(cells.shape) < CARES_ABOUT_COLUMN) | task.required[task.lookup_part]
-    cares = (cares & searchable) | pick_one(searchable, rng)
+    cares = (rng.random(cells.shape) < CARES_ABOUT_COLUMN) | pick_one(searchable, rng)
+    cares = pick_some(cares & searchable, np.full(size, MOST_WISHES), rng)
+    cares |= task.required[task.lookup_part] & searchable
 
     by_name = rng.random(size) < KNOWS_THE_NAME * (not task.required.any())
     by_name |= ~cares.any(axis=1) & (table.size > 1)

@@ -24,6 +24,9 @@ def train_story_agent(
 ) -> StoryAgent:
     """`base` is the agent to fine-tune."""
     rng = np.random.default_rng(seed)
+    # The stories hold every update in check here, so PPO needs no slower pace than DQN.
+    rate = options.learning_rate or AgentOptions.usual_learning_rate
+    options = options.copy(update={"learning_rate": rate})
     environment = StoryEnvironment(book, deviations)
     encoding = environment.encoding
     weights = None

@@ -1,0 +1,138 @@
+"""The tables of docs/public-benchmarks.md that concern MultiWOZ."""
+
+from __future__ import annotations
+
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from tabulate import tabulate
+
+from benchmarks import SEEDS
+from benchmarks.multiwoz.convlab import ConvLab, RulePolicy, System
+from benchmarks.multiwoz.project import data_folder, for_people, write_project
+from benchmarks.multiwoz.sentences import read_sentences
+from benchmarks.multiwoz.sessions import session
+from benchmarks.systems import SYSTEMS
+from benchmarks.training import train
+from benchmarks.workers import workers
+from rasa_rl_policies.comparison.estimates import ratio
+from rasa_rl_policies.comparison.tables import amount, share
+from rasa_rl_policies.dialogue.mistakes import InputError, suggest
+from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.evaluation.ensemble import load_agent
+from rasa_rl_policies.evaluation.quiet import quiet_rasa
+from rasa_rl_policies.evaluation.scores import evaluate, simulate
+from rasa_rl_policies.evaluation.tables import score_table
+from rasa_rl_policies.multitask.team import Team
+
+SEED = SEEDS[0]
+DIALOGUES, SHARING_DIALOGUES = 2000, 1000
+_THEIR_RULES = "convlab-rule"
+# By row: the system, and the keys of tasks.yml that are left at our defaults.
+ROWS: dict[str, tuple[str, tuple[str, ...]]] = {
+    name: (name, ())
+    for name in (
+        *("dqn-all-no-s2m", "ppo-all-no-s2m", "dcda-dqn", "dcda-dqn-no-s2m", "dcda-ppo"),
+        *("dcda-ppo-no-s2m", "vmle-no-s2m", "ted", "handcrafted", "handcrafted-no-s2m"),
+        _THEIR_RULES,
+    )
+} | {
+    "dcda-dqn-inviting": ("dcda-dqn", ("invite",)),
+    "dcda-dqn-defaults": ("dcda-dqn", ("invite", "confirm", "mention")),
+}
+
+
+def run(options: Namespace) -> None:
+    data, names = (
+        data_folder(options.data),
+        list(ROWS) if options.systems is None else options.systems,
+    )
+    for name in names:
+        if name not in ROWS:
+            raise InputError(f"there is no system '{name}'. {suggest(name, ROWS)}")
+    _sentences(data)
+    if options.convlab:
+        _against_convlab(data, options.convlab, names)
+    else:
+        _on_our_users(data, [name for name in names if name != _THEIR_RULES])
+
+
+def _sentences(data: Path) -> None:
+    with TemporaryDirectory() as name, quiet_rasa():
+        folder = Path(name)
+        tasks = for_people(write_project(data, folder))
+        agent = load_agent(train(folder, folder, tasks, SYSTEMS["handcrafted"], "nlu"))
+        readings = list(read_sentences(agent, load_tasks(tasks), data / "dialogues-val.jsonl"))
+    rows = []
+    for turns, is_first in ("First", True), ("Later", False):
+        for half, is_held_out in ("development", False), ("held out", True):
+            found = [r for r in readings if (r.is_first, r.is_held_out) == (is_first, is_held_out)]
+            right = zip(*((r.has_task, r.has_all, r.is_exact) for r in found))
+            rows.append([f"{turns}, {half}", len(found), *(share(_mean(r, True)) for r in right)])
+    _show(rows, "User turns", "Count", "Task", "With all labelled values", "And no others")
+
+
+def _on_our_users(data: Path, names: Sequence[str]) -> None:
+    teams = {name: session(data, ROWS[name][0], SEED, ROWS[name][1]).team for name in names}
+    scores = {name: evaluate(team, DIALOGUES, SEED) for name, team in teams.items()}
+    print(f"\nOn our own users. Give --convlab for ConvLab-2's.\n{score_table(scores)}")
+
+
+def _against_convlab(data: Path, checkout: Path, names: Sequence[str]) -> None:
+    convlab = ConvLab(checkout)
+    goals = convlab.goals(DIALOGUES, SEED), convlab.goals(SHARING_DIALOGUES, SEED + 1, sharing=True)
+    with workers() as executor:
+        results = list(executor.map(partial(_played, data, checkout), names, [goals] * len(names)))
+    for place, title in enumerate(("All goals", "Goals that share a value")):
+        rows = [[name, *_cells(result[place])] for name, result in zip(names, results)]
+        shares = "Success", "Complete", "Book", "Precision", "Recall", "F1"
+        _show(rows, title, *shares, "Turns", "If successful", "Acts a turn", "Booked too soon")
+
+    with TemporaryDirectory() as folder:
+        task_set = load_tasks(write_project(data, Path(folder)))
+    rules, start = RulePolicy(), time.process_time()
+    theirs = len([convlab.play(rules, goal, SEED) for goal in goals[0][:200]])
+    theirs_rate, start = theirs / (time.process_time() - start), time.process_time()
+    ours = len(simulate(task_set.tasks, Team(task_set).decide, 10 * DIALOGUES, SEED).turns)
+    ours_rate = ours / (time.process_time() - start)
+    print(
+        f"\nDialogues per CPU second, with rules: {ours_rate:,.0f}; ConvLab-2: {theirs_rate:.0f}."
+    )
+
+
+def _played(data: Path, checkout: Path, name: str, goals: Sequence[Sequence[Any]]) -> list[Any]:
+    with quiet_rasa():
+        convlab, (system, left_at_default) = ConvLab(checkout), ROWS[name]
+        bot: System = (
+            RulePolicy() if system == _THEIR_RULES else session(data, system, SEED, left_at_default)
+        )
+        return [[convlab.play(bot, goal, n) for n, goal in enumerate(each)] for each in goals]
+
+
+def _cells(played: Sequence[dict[str, Any]]) -> list[object]:
+    def scores(name: str) -> list[float]:
+        return [dialogue[name] for dialogue in played if dialogue[name] is not None]
+
+    others = ("complete", "book", "precision", "recall", "f1")
+    return [
+        share(_mean(scores("success"), True)),
+        *(f"{np.mean(scores(name)):.1%}" for name in others),
+        amount(_mean(scores("turns"), False)),
+        f"{np.mean([dialogue['turns'] for dialogue in played if dialogue['success']]):.2f}",
+        f"{np.mean([len(reply) for dialogue in played for _, reply in dialogue['dialogue']]):.2f}",
+        sum(scores("premature")),
+    ]
+
+
+def _mean(samples: Sequence[float], is_share: bool) -> dict[str, Any] | None:
+    return ratio([[(sample, 1) for sample in samples]], is_share, same_users=False)
+
+
+def _show(rows: list[Any], *headers: str) -> None:
+    print("", tabulate(rows, headers, "github", disable_numparse=True), sep="\n", flush=True)

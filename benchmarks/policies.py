@@ -1,0 +1,43 @@
+"""Every policy and TED on the example, in one run of `rasa-rl compare`."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+
+from tabulate import tabulate
+
+from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
+from benchmarks.systems import SYSTEMS
+from benchmarks.training import task_config
+from rasa_rl_policies.cli.main import main
+from rasa_rl_policies.comparison.tables import amount, share
+
+DIALOGUES = 500
+_DCDA = [f"dcda-{agent}{s2m}" for agent in ("dqn", "drqn", "ppo") for s2m in ("", "-no-s2m")]
+ROWS = [*_DCDA, "dqn-all", "ppo-all", "vmle", "ted", "ted-own-stories"]
+
+
+def run(options: Namespace) -> None:
+    configs = [options.out / "configs" / f"{name}.yml" for name in ROWS]
+    configs[0].parent.mkdir(parents=True, exist_ok=True)
+    for path in configs:
+        path.write_text(task_config(EXAMPLE_TASKS, {"name": "RulePolicy"}, SYSTEMS[path.stem]))
+    users = "--seed", SEEDS[0], "--seeds", len(SEEDS), "--dialogues", DIALOGUES
+    project = "--domain", ROOT / "domain.yml", "--stories", ROOT / "data", "--tests", ROOT / "tests"
+    arguments = "compare", *configs, *users, *project, "--error-rates", 0, 0.3, "--out", options.out
+    if status := main(list(map(str, arguments))):
+        raise SystemExit(status)
+
+    rows = [
+        [
+            config["name"].removesuffix(".yml"),
+            *(share(at_rate["success"]) for at_rate in config["by_error_rate"]),
+            *(amount(at_rate["reward"]) for at_rate in config["by_error_rate"]),
+            amount(config.get("training_seconds"), 0),
+            amount(config.get("prediction_milliseconds"), 1),
+        ]
+        for config in json.loads((options.out / "report.json").read_bytes())["configs"]
+    ]
+    headers = ["Policy", "Success", "At 30% error", "Reward", "At 30%", "Training, s", "Step, ms"]
+    print("", tabulate(rows, headers, tablefmt="github", disable_numparse=True), sep="\n")
