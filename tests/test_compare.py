@@ -1,6 +1,7 @@
 """`rasa-rl compare` as a user runs it. The example's run is also the gate against TED."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -85,7 +86,9 @@ def test_the_page_answers_first_and_opens_its_dialogues(against_ted, browser, wi
 
 
 def test_an_interrupted_run_resumes_and_users_text_stays_text(shop, request):
-    shop.write("bikes.csv", BIKES.replace("0100 ", MARKUP))
+    (shop.folder / "domain.yml").unlink()  # tasks need neither
+    shutil.rmtree(shop.folder / "data")
+    shop.write("bikes.csv", re.sub("(red|blue|green)", rf"\1 {MARKUP}", BIKES))
     shop.configure("PPOPolicy", file=f"{MARKUP}.yml", epochs=2, imitation_epochs=1)
     arguments = ["config.yml", f"{MARKUP}.yml", "--seeds", "1", "--workers", "1", "--out", "out"]
     arguments += ["--dialogues", "30", "--error-rates", "0.8"]

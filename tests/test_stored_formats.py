@@ -47,3 +47,9 @@ def test_a_stored_story_model_still_tells_its_stories_apart():
 def test_stored_shared_slots_are_still_carried():
     chat = Bot(STORED / "slots_1.tar.gz").chat("/table", '/inform{"day": "Friday", "people": "4"}')
     assert "Assuming room day Friday and room people 4." in chat.say("/room")
+
+
+def test_a_stored_ted_still_plays_its_tasks():
+    from rasa_rl_policies import TaskTEDPolicy
+
+    assert evaluate(TaskTEDPolicy.team_in(STORED / "ted_2.tar.gz"), 60, seed=0)["success"] > 0.95

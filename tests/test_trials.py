@@ -21,7 +21,7 @@ from tests.projects import BIKE_TASKS, REPAIR_TASK
 
 def test_users_fare_through_rasa_as_they_do_in_the_simulator(example):
     trials = Trials(example.model, None)
-    team, played = trials.team, trials.play(60, seed=3, error_rate=0)
+    team, played = trials.team, list(trials.play(60, seed=3, error_rate=0))
     world = World(shared=team.habits.shared)
     expected = simulate(team.task_set.tasks, team.decide, 60, 3, world, team.habits)
     assert [record.counts["reward"] for record in played] == pytest.approx(expected.reward)
@@ -33,7 +33,7 @@ def test_users_fare_through_rasa_as_they_do_in_the_simulator(example):
 
 def test_a_custom_booking_action_is_never_called(shop):
     shop.write("tasks.yml", BIKE_TASKS + "    action: action_hire\n")
-    played = Trials(shop.train(), None).play(20, seed=0, error_rate=0)
+    played = list(Trials(shop.train(), None).play(20, seed=0, error_rate=0))
     assert not any(record.cause for record in played)
     assert any("SIMULATED" in line.reply for record in played for line in record.lines)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from joblib import cpu_count
@@ -12,6 +13,7 @@ from tabulate import tabulate
 from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
 
+_USUAL_PATHS = {"domain": "domain.yml", "stories": "data", "tests": "tests"}
 _IN_THE_TERMINAL = ("success", "completion", "booking_rate", "f1", "turns", "reward")
 
 
@@ -23,10 +25,12 @@ def run(options: Namespace) -> dict[str, Any]:
         from rasa_rl_policies.comparison.summary import summarise
         from rasa_rl_policies.comparison.verdict import unmet_thresholds
 
-        project = Project(options.domain, options.stories, options.tests)
+        project = Project(
+            *(_found(vars(options)[name], usual) for name, usual in _USUAL_PATHS.items())
+        )
         entrants = read_entrants(options.configs, project)
     runs, page = options.out / "runs", options.out / "report.html"
-    if options.out.resolve().is_relative_to(options.stories.resolve()):
+    if project.stories and options.out.resolve().is_relative_to(Path(project.stories).resolve()):
         raise mistake(options.out, (), "lies among the stories, where Rasa would read it.")
     try:
         runs.mkdir(parents=True, exist_ok=True)
@@ -53,3 +57,9 @@ def as_text(report: dict[str, Any]) -> str:
     parts.append(f"Ship {report['verdict']['ship']}. {report['verdict']['reason']}")
     parts.append(f"Intervals are 95%. Curves, tasks and failed dialogues are in {report['page']}.")
     return "\n\n".join([*parts, *(f"FAILED: {problem}" for problem in report["unmet_thresholds"])])
+
+
+def _found(given: Path | None, usual: str) -> str | None:
+    if given and not given.exists():
+        raise mistake(given, (), "no such file or folder.")
+    return str(given or usual) if given or Path(usual).exists() else None

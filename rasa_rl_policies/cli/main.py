@@ -67,9 +67,9 @@ def _compare(command: argparse.ArgumentParser) -> None:
         default=[0.0, 0.15, 0.3],
         help="shares of messages that are misheard (default: 0 0.15 0.3)",
     )
-    _add(command, "--domain", Path, "domain.yml", "the domain")
-    _add(command, "--stories", Path, "data", "the stories and rules to train on")
-    _add(command, "--tests", Path, "tests", "the test stories, if there are any")
+    _add(command, "--domain", Path, None, "the domain (default: domain.yml)")
+    _add(command, "--stories", Path, None, "the stories and rules to train on (default: data)")
+    _add(command, "--tests", Path, None, "the test stories (default: tests)")
     _add(command, "--workers", _whole_number(1, 1000), None, "processes (default: one a core)")
     fails = f"exit with {BELOW_THRESHOLD} if the first config's success"
     _add(command, "--fail-under", _share, None, f"{fails} is under this share")

@@ -18,8 +18,8 @@ def run(options: Namespace) -> dict[str, Any]:
         from rasa_rl_policies.evaluation.trials import Trials
 
         trials = Trials(model, options.stories)
-        played = trials.play(
-            options.dialogues, options.seed, options.error_rate, as_story=bool(out)
+        played = list(
+            trials.play(options.dialogues, options.seed, options.error_rate, as_story=bool(out))
         )
         if out:
             # In story mode the actions are the stories' own, whatever the model made of them.

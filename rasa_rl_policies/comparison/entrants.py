@@ -20,9 +20,11 @@ from rasa_rl_policies.dialogue.task_file import read_yaml, tasks_path
 
 
 class Project(NamedTuple):
-    domain: Path
-    stories: Path
-    tests: Path
+    """Paths. A project with tasks can do without any of them."""
+
+    domain: str | None
+    stories: str | None
+    tests: str | None
 
 
 class Entrant(NamedTuple):
@@ -65,15 +67,15 @@ def _read(name: str, path: Path, project: Project) -> Entrant:
     config = read_yaml(path)
     if not isinstance(config, dict) or not config.keys() & {"policies", "language", "recipe"}:
         raise mistake(path, (), "is not a Rasa config. It should list 'policies:'.")
-    for needed, option in (project.domain, "--domain"), (project.stories, "--stories"):
-        if not needed.exists():
-            raise mistake(needed, (), f"no such file or folder. Name another with {option}.")
     importer = TrainingDataImporter.load_from_config(
-        str(path), str(project.domain), [str(project.stories)]
+        str(path), project.domain, [project.stories] if project.stories else None
     )
     playing = importer.get_config().get("policies") or []
     names = {PACKAGE + policy for policy in TASK_POLICIES}
     tasks = next((entry.get("tasks") for entry in playing if entry.get("name") in names), None)
+    for option in ("domain", "stories") if tasks is None else ():
+        if not getattr(project, option):
+            raise mistake(path, (), f"needs the project's {option}. Give the path with --{option}.")
     for entry in config.get("importers") or []:
         if "tasks" in entry:
             entry["tasks"] = str(tasks_path(path, entry["tasks"]).resolve())

@@ -63,7 +63,7 @@ def train(entrant: Entrant, project: Project, seed: int, folder: Path) -> dict[s
     written.write_text(json.dumps(seeded(config, seed, logs), default=str), encoding="utf-8")
     start = time.process_time()
     with blamed_on(entrant.source):
-        model = train_core(str(project.domain), str(written), str(project.stories), folder, "model")
+        model = train_core(project.domain, str(written), project.stories, folder, "model")
     seconds = time.process_time() - start
     if not model:
         raise mistake(entrant.source, (), f"Rasa trained nothing. See the log in {folder}.")
@@ -78,14 +78,17 @@ def train(entrant: Entrant, project: Project, seed: int, folder: Path) -> dict[s
 def play(folder: Path, project: Project, audience: Audience) -> dict[str, Any]:
     from rasa_rl_policies.evaluation.trials import Trials
 
-    trials, (seed, dialogues, rates, shared) = Trials(folder / MODEL, project.stories), audience
-    trials.play(2, seed, 0)  # the first predictions compile TED's graph
+    trials, (seed, dialogues, rates, shared) = (
+        Trials(folder / MODEL, Path(project.stories or "")),
+        audience,
+    )
+    list(trials.play(2, seed, 0))  # the first predictions compile TED's graph
     ensemble = trials.ensemble
     ensemble.predictions, ensemble.cpu_seconds = 0, 0.0
     return {
         "records": [_kept(trials.play(dialogues, seed, rate, shared)) for rate in rates],
         "milliseconds": 1000 * ensemble.cpu_seconds / ensemble.predictions,
-        "test_actions": trials.test_actions(project.tests),
+        "test_actions": trials.test_actions(Path(project.tests)) if project.tests else [],
         "policies": ensemble.policies,
     }
 

@@ -69,11 +69,7 @@ def _showings(
 
     # Users repeat a value wherever any config expects them to, so that all meet the same ones.
     shared = tuple(sorted({(a, b) for result in trained.values() for a, b in result["shared"]}))
-    tests = [
-        path.read_bytes()
-        for path in (project.tests, *sorted(project.tests.rglob("*.y*ml")))
-        if path.is_file()
-    ]
+    tests = _contents(Path(project.tests)) if project.tests else []
     controls = CONTROLS if entrants[0].has_tasks else ()
     playing = {}
     for seed in seeds:
@@ -100,6 +96,10 @@ def _showings(
         )
         for name in dict.fromkeys(name for name, _ in played)
     ]
+
+
+def _contents(path: Path) -> list[bytes]:
+    return [file.read_bytes() for file in (path, *sorted(path.rglob("*.y*ml"))) if file.is_file()]
 
 
 def _results(jobs: dict[tuple[str, int], Job], executor: Executor) -> dict[tuple[str, int], Any]:

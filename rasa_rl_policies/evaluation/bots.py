@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from typing import NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 from rasa.core.actions.action import RemoteAction
 from rasa.core.channels.channel import CollectingOutputChannel
@@ -28,6 +29,7 @@ from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.evaluation.ensemble import Ensemble
 from rasa_rl_policies.language.responses import ACTIVE_TASK, slot_name
+from rasa_rl_policies.multitask.controller import Controller
 from rasa_rl_policies.simulation.dialogues import Decider
 
 _REFERENCE = "SIMULATED"
@@ -55,15 +57,17 @@ class RasaBot:
 
     def __init__(self, ensemble: Ensemble, task_set: TaskSet) -> None:
         self._ensemble, self._replayer = ensemble, Replayer(task_set)
-        self._trackers: dict[str, DialogueStateTracker] = {}
+        self._trackers = WeakKeyDictionary[Controller, DialogueStateTracker]()  # while in use
         self._booking_actions = {task.name: task.spec.action for task in task_set.tasks}
 
     def answer(self, state: State, message: UserUttered) -> Answer:
-        sender, slots = state.conversation_id, self._ensemble.domain.slots
-        if sender not in self._trackers:
+        if state.controller not in self._trackers:
+            sender, slots = state.conversation_id, self._ensemble.domain.slots
             opening = [ActionExecuted(ACTION_LISTEN_NAME)]
-            self._trackers[sender] = DialogueStateTracker.from_events(sender, opening, slots)
-        tracker = self._trackers[sender]
+            self._trackers[state.controller] = DialogueStateTracker.from_events(
+                sender, opening, slots
+            )
+        tracker = self._trackers[state.controller]
         start = len(tracker.events)
         asyncio.run(self._run_turn(tracker, message))
         events = list(tracker.events)[start:]

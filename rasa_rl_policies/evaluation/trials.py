@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 from rasa.core.test import test as rasa_test
 from rasa.shared.importers.rasa import RasaFileImporter
 
@@ -36,7 +38,7 @@ class Trials:
         error_rate: float,
         shared: tuple[Pair, ...] | None = None,
         as_story: bool = False,
-    ) -> list[Record]:
+    ) -> Iterable[Record]:
         """`shared` are the slots whose values a user repeats; by default, those that the model
         carries over. With `as_story`, messages have no confidences, as no story could hold them."""
         if self.team:
@@ -44,13 +46,13 @@ class Trials:
             shared = habits.shared if shared is None else shared
             world = World(error_rate, shared=shared, confidences=not as_story)
             bot = RasaBot(self.ensemble, task_set)
-            return list(play_tasks(bot, task_set, habits, world, dialogues, seed))
+            return play_tasks(bot, task_set, habits, world, dialogues, seed)
         deviations = read_deviations(self._stories, self.ensemble.domain, seed)
         kinds = [kind for kind in deviations.kinds if not (as_story and kind in KINDS_IN_DOUBT)]
         playback, error_rate = Playback(self.ensemble), 0 if as_story else error_rate
         played = list(play_stories(playback, deviations, kinds, dialogues, error_rate))
-        spread = range(0, len(played) * dialogues, len(played) or 1)  # over all the kinds
-        return [played[at] for at in sorted({place // dialogues for place in spread})]
+        over_all_kinds = np.linspace(0, len(played) - 1, min(dialogues, len(played)))
+        return [played[round(place)] for place in over_all_kinds]
 
     def test_actions(self, tests: Path) -> list[bool]:
         """Whether each action of the test stories is predicted, as `rasa test core` counts them."""

@@ -88,8 +88,8 @@
 - names: [people, guests, persons, party_size]
   label: number of people
   words: [people, party size, group size]
-  units: [person, people, persons, ppl, pax, of us, in my party, in our party, guest, guests, adult, adults, ticket, tickets,
-          seat, seats, passenger, passengers]
+  units: [person, people, persons, ppl, pax, of us, in my party, in our party, guest, guests, adult,
+          adults, ticket, tickets, seat, seats, passenger, passengers]
   cues: [for, party of, group of, family of, we are, were]
   question: How many people is it for?
   phrase: "{noun} for {amount}"
