@@ -12,6 +12,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_rl_policies.components.history import METADATA_KEY, Checkpoint, last_checkpoint
 from rasa_rl_policies.components.listening import Claim, listen
+from rasa_rl_policies.components.quirks import fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.components.replay import Replayer, take_slots
 from rasa_rl_policies.components.speaking import (
     Reply,
@@ -44,7 +45,7 @@ class Predictor:
 
     def next_action(self, tracker: DialogueStateTracker) -> Bid | None:
         """None where it is another policy's turn."""
-        if tracker.active_loop_name and not tracker.is_active_loop_rejected:
+        if form_has_the_turn(tracker):
             return None
         checkpoint = last_checkpoint(tracker.applied_events())
         if checkpoint.remaining:
@@ -119,8 +120,7 @@ def _first_action(tracker: DialogueStateTracker, state: State, reply: Reply, cla
 
 def _slot_events(tracker: DialogueStateTracker, slots: dict[str, Any]) -> list[SlotSet]:
     """Marked as ours, to tell them from those that other actions set."""
-    # Rasa sends the raw template where the filled text holds "0[".
-    safe = {name: value and value.replace("0[", "0 [") for name, value in slots.items()}
+    safe = {name: value and fit_for_a_response(value) for name, value in slots.items()}
     return [
         SlotSet(name, value, metadata={METADATA_KEY: True})
         for name, value in safe.items()

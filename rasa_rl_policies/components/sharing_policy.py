@@ -28,6 +28,7 @@ from rasa.shared.utils.io import raise_warning
 
 from rasa_rl_policies.components.inputs import as_rasa_errors, sharing_fingerprint, stored
 from rasa_rl_policies.components.options import SlotSharingOptions
+from rasa_rl_policies.components.quirks import fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.components.said_values import CARRIED_KEY, said_values
 from rasa_rl_policies.components.story_events import EventReader
 from rasa_rl_policies.components.story_reading import every_story
@@ -121,16 +122,15 @@ class SlotSharingPolicy(Policy):
             form = last.metadata[CARRIED_KEY]["form"]
             return self._bid(form or ACTION_UNLIKELY_INTENT_NAME, domain, [ActionReverted()])
 
-        turns = EventReader(domain).read(events)[0]
+        turns = () if form_has_the_turn(tracker) else EventReader(domain).read(events)[0]
         found = (self._questions.get(key) for key in _moments(turns)) if turns else ()
         question = next(filter(None, found), None)
-        form_is_running = tracker.active_loop_name and not tracker.is_active_loop_rejected
         carried = self._carried(question, tracker, domain) if question else {}
-        if form_is_running or not carried:
+        if not carried:
             return self._prediction(self._default_predictions(domain))
         logger.debug(f"Carrying over {sorted(carried)} before '{question}'.")
         note = listing([f"{slot.replace('_', ' ')} {value}" for slot, value in carried.items()])
-        slots = carried | {NOTE_SLOT: note.replace("0[", "0 [")}  # which would garble the response
+        slots = carried | {NOTE_SLOT: fit_for_a_response(note)}
         return self._bid(
             NOTE,
             domain,

@@ -13,6 +13,7 @@ from rasa.shared.core.events import (
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_rl_policies.components.options import EitherModeOptions
+from rasa_rl_policies.components.quirks import form_has_the_turn
 from rasa_rl_policies.components.story_events import EventReader
 from rasa_rl_policies.stories.agent import MOST_CONFIDENCE, Decision, StoryAgent
 from rasa_rl_policies.stories.turns import LISTEN
@@ -26,7 +27,7 @@ class StoryPredictor:
         self._reader: EventReader | None = None
 
     def decide(self, tracker: DialogueStateTracker, domain: Domain) -> Decision | None:
-        if tracker.active_loop_name and not tracker.is_active_loop_rejected:
+        if form_has_the_turn(tracker):
             return None  # RulePolicy runs the form
         last = next((e for e in reversed(tracker.events) if isinstance(e, _MOVES)), None)
         if isinstance(last, UserUtteranceReverted):
