@@ -17,7 +17,7 @@ from benchmarks import SEEDS
 from benchmarks.multiwoz.convlab import ConvLab, RulePolicy, System
 from benchmarks.multiwoz.project import data_folder, for_people, write_project
 from benchmarks.multiwoz.sentences import read_sentences
-from benchmarks.multiwoz.sessions import session
+from benchmarks.multiwoz.sessions import Session, session
 from benchmarks.systems import SYSTEMS
 from benchmarks.training import train
 from benchmarks.workers import workers
@@ -27,13 +27,13 @@ from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.evaluation.ensemble import load_agent
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
-from rasa_rl_policies.evaluation.scores import evaluate, simulate
+from rasa_rl_policies.evaluation.scores import evaluate, random_decider, simulate
 from rasa_rl_policies.evaluation.tables import score_table
 from rasa_rl_policies.multitask.team import Team
 
 SEED = SEEDS[0]
 DIALOGUES, SHARING_DIALOGUES = 2000, 1000
-_THEIR_RULES = "convlab-rule"
+_THEIR_RULES, _RANDOM = "convlab-rule", "random"
 # By row: the system, and the keys of tasks.yml that are left at our defaults.
 ROWS: dict[str, tuple[str, tuple[str, ...]]] = {
     name: (name, ())
@@ -43,6 +43,7 @@ ROWS: dict[str, tuple[str, tuple[str, ...]]] = {
         _THEIR_RULES,
     )
 } | {
+    _RANDOM: ("handcrafted", ()),
     "dcda-dqn-inviting": ("dcda-dqn", ("invite",)),
     "dcda-dqn-defaults": ("dcda-dqn", ("invite", "confirm", "mention")),
 }
@@ -60,7 +61,7 @@ def run(options: Namespace) -> None:
     if options.convlab:
         _against_convlab(data, options.convlab, names)
     else:
-        _on_our_users(data, [name for name in names if name != _THEIR_RULES])
+        _on_our_users(data, [name for name in names if name not in (_THEIR_RULES, _RANDOM)])
 
 
 def _sentences(data: Path) -> None:
@@ -79,7 +80,7 @@ def _sentences(data: Path) -> None:
 
 
 def _on_our_users(data: Path, names: Sequence[str]) -> None:
-    teams = {name: session(data, ROWS[name][0], SEED, ROWS[name][1]).team for name in names}
+    teams = {name: _trained(data, name).team for name in names}
     scores = {name: evaluate(team, DIALOGUES, SEED) for name, team in teams.items()}
     print(f"\nOn our own users. Give --convlab for ConvLab-2's.\n{score_table(scores)}")
 
@@ -108,11 +109,22 @@ def _against_convlab(data: Path, checkout: Path, names: Sequence[str]) -> None:
 
 def _played(data: Path, checkout: Path, name: str, goals: Sequence[Sequence[Any]]) -> list[Any]:
     with quiet_rasa():
-        convlab, (system, left_at_default) = ConvLab(checkout), ROWS[name]
-        bot: System = (
-            RulePolicy() if system == _THEIR_RULES else session(data, system, SEED, left_at_default)
-        )
+        convlab, bot = ConvLab(checkout), _system(data, name)
         return [[convlab.play(bot, goal, n) for n, goal in enumerate(each)] for each in goals]
+
+
+def _system(data: Path, name: str) -> System:
+    if name == _THEIR_RULES:
+        return RulePolicy()
+    trained = _trained(data, name)
+    if name == _RANDOM:
+        return Session(trained.team, random_decider(trained.team.task_set.tasks, SEED))
+    return trained
+
+
+def _trained(data: Path, name: str) -> Session:
+    system, left_at_default = ROWS[name]
+    return session(data, system, SEED, left_at_default)
 
 
 def _cells(played: Sequence[dict[str, Any]]) -> list[object]:

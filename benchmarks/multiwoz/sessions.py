@@ -17,13 +17,14 @@ from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 from rasa_rl_policies.dialogue.saying import say
 from rasa_rl_policies.evaluation.bots import Control
 from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.simulation.dialogues import Decider
 
 
 class Session:
     """Messages go through the code that reads them inside Rasa."""
 
-    def __init__(self, team: Team) -> None:
-        self.team, self._bot = team, Control(team.decide)
+    def __init__(self, team: Team, decide: Decider | None = None) -> None:
+        self.team, self._bot = team, Control(decide or team.decide)
         self.reset()
 
     def reset(self) -> None:
