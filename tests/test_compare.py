@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from rasa_rl_policies.cli.main import BELOW_THRESHOLD, main
 from rasa_rl_policies.evaluation.trials import Trials
 from tests.bank import bank, written
-from tests.projects import BIKES, ROOT, Bot
+from tests.projects import BIKE_TASKS, BIKES, REPAIR_TASK, ROOT, Bot
 
 COMPARE = [sys.executable, "-m", "rasa_rl_policies.cli", "compare"]
 MARKUP = "<img src=x onerror=alert(1)> $a_$"
@@ -141,11 +141,17 @@ def test_story_mode_is_compared_on_kinds_of_deviation(tmp_path):
         ("tasks.yml", "tasks.yml: is not a Rasa config."),
         ("typo.yml", "typo.yml: policies.DQNPolicy.epocs: unknown key."),
         ("stories.yml", "stories.yml: and config.yml cannot meet the same users"),
+        ("repairs.yml", "repairs.yml: and config.yml cannot meet the same users"),
+        ("idle.yml", "idle.yml: policies: none of them plays the tasks."),
     ],
 )
 def test_a_bad_config_is_refused_before_any_training(shop, capsys, other, message):
     shop.configure("DQNPolicy", file="typo.yml", epocs=1)
     shop.write("stories.yml", "policies: [{name: TEDPolicy}]")
+    config = (shop.folder / "config.yml").read_text()
+    shop.write("more.yml", BIKE_TASKS + REPAIR_TASK)
+    shop.write("repairs.yml", config.replace("tasks.yml", "more.yml"))
+    shop.write("idle.yml", config.replace("rasa_rl_policies.Handcrafted", "Memoization"))
     with shop.as_working_folder():
         assert main(["compare", "config.yml", other]) == 1
     assert f"rasa-rl: {message}" in capsys.readouterr().err

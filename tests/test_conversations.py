@@ -47,7 +47,7 @@ def row_of(town, task, name):
         (["Kitsune", "does it have parking?"], {"active_task": "restaurant"}),
         (["Kitsune", "is it open on Monday?"], {"restaurant_day": None}),
         (["Kitsune", "no thai"], {"restaurant_food": "Thai"}),
-        (["any museums in Wexmoor?"], {"active_task": "attraction"}),
+        (["a museum near Stavely"], {"active_task": "attraction"}),
         (["a train that arrives in Stavely by 9am"], {"train_destination": "Stavely"}),
         (["a train, my destination is Stavely on monday"], {"train_destination": "Stavely"}),
         (["a cab, I must leave the office by 17:00"], {"taxi_leave_at": "17:00"}),

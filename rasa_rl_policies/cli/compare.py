@@ -40,7 +40,7 @@ def run(options: Namespace) -> dict[str, Any]:
     seeds = range(options.seed, options.seed + options.seeds)
     contest = Contest(project, seeds, options.dialogues, tuple(sorted(set(options.error_rates))))
     showings = run_contest(entrants, contest, runs, options.workers or cpu_count())
-    summary = summarise(showings, contest, entrants[0].has_tasks)
+    summary = summarise(showings, contest, has_tasks=bool(entrants[0].tasks))
     summary["unmet_thresholds"] = unmet_thresholds(summary, options.fail_under, options.fail_behind)
     (options.out / "report.json").write_text(json.dumps(summary, indent=1), encoding="utf-8")
     page.write_text(report_page(summary), encoding="utf-8")

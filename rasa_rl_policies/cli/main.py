@@ -49,7 +49,8 @@ def _parser() -> argparse.ArgumentParser:
     ):
         command = commands.add_parser(name, help=summary, description=summary)
         add_arguments(command)
-        _add(command, "--seed", _whole_number(0, 2**31), "0", "of anything random")
+        most = 2**31 if name == "compare" else 2**63  # TED's seed has 32 bits
+        _add(command, "--seed", _whole_number(0, most), "0", "of anything random")
         command.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

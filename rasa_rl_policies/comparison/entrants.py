@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from rasa.shared.exceptions import RasaException
 from rasa.shared.importers.importer import TrainingDataImporter
 
-from rasa_rl_policies.components.inputs import inputs_fingerprint
+from rasa_rl_policies.components.inputs import configured_tasks, inputs_fingerprint
 from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES
 from rasa_rl_policies.components.task_config import PACKAGE
 from rasa_rl_policies.dialogue.mistakes import mistake
@@ -31,7 +31,7 @@ class Entrant(NamedTuple):
     name: str
     source: Path
     config: dict[str, Any]  # whose paths hold wherever it is saved
-    has_tasks: bool
+    tasks: str | None  # a digest of those that it plays
     fingerprint: str  # of all that its training depends on
 
 
@@ -57,9 +57,9 @@ def read_entrants(paths: Sequence[Path], project: Project) -> list[Entrant]:
         name = path.name if stems.count(path.stem) == 1 else str(path)
         with blamed_on(path):
             entrants.append(_read(name, path, project))
-        if entrants[-1].has_tasks != entrants[0].has_tasks:
-            problem = f"and {paths[0]} cannot meet the same users, as only one of them plays tasks."
-            raise mistake(path, (), f"{problem} Give both TaskImporter and a policy, or neither.")
+        if entrants[-1].tasks != entrants[0].tasks:
+            problem = f"and {paths[0]} cannot meet the same users, as their tasks differ."
+            raise mistake(path, (), f"{problem} Give both the same tasks file, or neither one.")
     return entrants
 
 
@@ -77,6 +77,10 @@ def _read(name: str, path: Path, project: Project) -> Entrant:
         if not getattr(project, option):
             raise mistake(path, (), f"needs the project's {option}. Give the path with --{option}.")
     for entry in config.get("importers") or []:
+        if "tasks" in entry and tasks is None:
+            raise mistake(
+                path, ["policies"], "none of them plays the tasks. Add ours or TEDPolicy."
+            )
         if "tasks" in entry:
             entry["tasks"] = str(tasks_path(path, entry["tasks"]).resolve())
     fingerprint = digest(
@@ -85,7 +89,8 @@ def _read(name: str, path: Path, project: Project) -> Entrant:
         importer.get_stories().fingerprint(),
         inputs_fingerprint(tasks, name),
     )
-    return Entrant(name, path, config, tasks is not None, fingerprint)
+    played = digest(configured_tasks(tasks, name).as_dict()) if tasks else None
+    return Entrant(name, path, config, played, fingerprint)
 
 
 def seeded(config: dict[str, Any], seed: int, log_folder: Path) -> dict[str, Any]:

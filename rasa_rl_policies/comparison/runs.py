@@ -78,10 +78,8 @@ def train(entrant: Entrant, project: Project, seed: int, folder: Path) -> dict[s
 def play(folder: Path, project: Project, audience: Audience) -> dict[str, Any]:
     from rasa_rl_policies.evaluation.trials import Trials
 
-    trials, (seed, dialogues, rates, shared) = (
-        Trials(folder / MODEL, Path(project.stories or "")),
-        audience,
-    )
+    seed, dialogues, rates, shared = audience
+    trials = Trials(folder / MODEL, Path(project.stories or ""))
     list(trials.play(2, seed, 0))  # the first predictions compile TED's graph
     ensemble = trials.ensemble
     ensemble.predictions, ensemble.cpu_seconds = 0, 0.0

@@ -70,7 +70,7 @@ def _showings(
     # Users repeat a value wherever any config expects them to, so that all meet the same ones.
     shared = tuple(sorted({(a, b) for result in trained.values() for a, b in result["shared"]}))
     tests = _contents(Path(project.tests)) if project.tests else []
-    controls = CONTROLS if entrants[0].has_tasks else ()
+    controls = CONTROLS if entrants[0].tasks else ()
     playing = {}
     for seed in seeds:
         audience, first = Audience(seed, dialogues, rates, shared), homes[entrants[0].name, seed]
