@@ -57,3 +57,8 @@ def test_a_user_who_presses_a_question_hears_what_it_takes_and_gets_no_guess(gui
     assert "I need the day, starting point and destination for that." in chat.reply
     chat.say("Monday")
     assert "utter_train_answer" in chat.actions
+
+
+def test_free_text_that_sounds_like_a_reference_stays_as_it_is(guide):
+    chat = guide.chat('/taxi{"destination": "Same Day Cleaners"}')
+    assert chat.slot("taxi_destination") == "Same Day Cleaners"

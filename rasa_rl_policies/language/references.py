@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.dialogue.trust import REFERENCE_TRUST
-from rasa_rl_policies.dialogue.values import fold
+from rasa_rl_policies.dialogue.values import Kind, fold
 from rasa_rl_policies.language.glossary import task_words
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
@@ -62,7 +62,8 @@ def _as_value(mention: Mention, task_set: TaskSet, recall: Recall) -> Mention:
         return mention
     for name, column, value, _ in mention.readings:
         task = task_set.tasks[task_set.index[name]]
-        if task.fields[task.field_index[column]].parse(value) is not None:
+        field = task.fields[task.field_index[column]]
+        if field.kind is Kind.TEXT or field.parse(value) is not None:
             return mention
     source = next(
         (t.name for t in task_set.tasks if same["task"] in map(fold, task_words(t))), None

@@ -131,16 +131,11 @@ class _Message:
 
     def _is_part_of_a_nationality(self, first: int, end: int) -> bool:
         """A wish for "north Indian" is none for the north."""
-        if not keywords.COMPASS.fullmatch(" ".join(self.words[first:end])) or end == len(
-            self.words
-        ):
+        if end == len(self.words) or self.words[first - 1 : first] == ["the"]:
             return False
+        is_compass = keywords.COMPASS.fullmatch(" ".join(self.words[first:end]))
         is_adjacent = self.tokens[end].clause == self.tokens[first].clause
-        return (
-            is_adjacent
-            and bool(keywords.NATIONALITY.fullmatch(self.words[end]))
-            and self.words[first - 1] != "the"
-        )
+        return bool(is_compass and is_adjacent and keywords.NATIONALITY.fullmatch(self.words[end]))
 
     def _by_cue(self, first: int, end: int, readings: list[Reading]) -> list[Reading]:
         """Where a value fits several columns of a task, "from" or "to" says which."""
