@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchmarks import data_folder
 from benchmarks.movie.acts import as_acts, booking, take_down
 from benchmarks.movie.user import Act, Noise, User
 from rasa_rl_policies.agents.environment import Epoch, Observation
@@ -34,7 +35,7 @@ class MovieData(NamedTuple):
 
     @classmethod
     def read(cls, data: Path) -> MovieData:
-        data = data / "movie" if (data / "movie").is_dir() else data
+        data = data_folder(data, "movie")
         with TemporaryDirectory() as folder:
             Path(folder, "movie_kb.csv").write_text(read_text(data / "movie_kb.csv"), "utf-8")
             (task,) = load_tasks(

@@ -71,6 +71,7 @@ class _Speller:
     def __init__(self, task: Task, belief: Belief, reply: BotActs, codebook: Codebook) -> None:
         self.task, self.belief, self.reply, self.codebook = task, belief, reply, codebook
         self.domain, self.is_train = task.name.capitalize(), task.name == "train"
+        self.booking = ("OfferBook", "Train") if self.is_train else ("Inform", "Booking")
 
     def acts(self) -> Iterator[Act]:
         task, reply, values = self.task, self.reply, self.belief.values[0]
@@ -93,7 +94,6 @@ class _Speller:
 
     def _ending(self, move: int, values: np.ndarray) -> Iterator[Act]:
         task, field = self.task, self.belief.field[0]
-        booking = ("OfferBook", "Train") if self.is_train else ("Inform", "Booking")
         if move in (Move.REQUEST, Move.ASK_DETAILS):
             asked = [task.fields[place] for place in np.flatnonzero(self.reply.asked[0])]
             for column in needed_to_answer(task, self.belief) or asked:
@@ -102,7 +102,7 @@ class _Speller:
         elif move == Move.NO_MATCH:
             yield "NoOffer", self.domain, "none", "none"
         elif move == Move.ASK_BOOK:
-            yield *booking, "none", "none"
+            yield *self.booking, "none", "none"
         elif move == Move.READ_BACK:
             yield from (self._about(at, values[at]) for at in range(len(values))[task.detail_part])
         elif move == Move.BOOKED:
@@ -119,4 +119,4 @@ class _Speller:
         said = slot_of(column.name), self.codebook.decode(column, code) or "none"
         if column not in self.task.details:
             return "Inform", self.domain, *said
-        return ("OfferBook", "Train", *said) if self.is_train else ("Inform", "Booking", *said)
+        return *self.booking, *said

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks import SEEDS
+from benchmarks import SEEDS, data_folder
 from benchmarks.multiwoz.convlab import ConvLab, RulePolicy, System
-from benchmarks.multiwoz.project import data_folder, for_people, write_project
+from benchmarks.multiwoz.project import for_people, write_project
 from benchmarks.multiwoz.sentences import read_sentences
 from benchmarks.multiwoz.sessions import Session, session
 from benchmarks.systems import SYSTEMS
@@ -51,7 +51,7 @@ ROWS: dict[str, tuple[str, tuple[str, ...]]] = {
 
 def run(options: Namespace) -> None:
     data, names = (
-        data_folder(options.data),
+        data_folder(options.data, "multiwoz"),
         list(ROWS) if options.systems is None else options.systems,
     )
     for name in names:

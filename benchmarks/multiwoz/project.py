@@ -15,11 +15,6 @@ from rasa_rl_policies.dialogue.task_file import read_yaml
 _COPIED = ("restaurant", "hotel", "attraction", "train", "hospital", "police")
 
 
-def data_folder(data: Path) -> Path:
-    """The folder itself, or its `multiwoz`."""
-    return data / "multiwoz" if (data / "multiwoz").is_dir() else data
-
-
 def for_people(tasks: Path) -> Path:
     """ConvLab-2's taxi is any car, but people say where they are going and when."""
     described = read_yaml(tasks)

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks import data_folder
 from benchmarks.multiwoz.acts import ANYTHING_ELSE, Act, as_acts, as_message
-from benchmarks.multiwoz.project import data_folder, write_project
+from benchmarks.multiwoz.project import write_project
 from benchmarks.systems import SYSTEMS
 from benchmarks.training import trained_team
 from rasa_rl_policies.components.state import State
@@ -49,5 +50,5 @@ def session(
         raise InputError(f"there is no system '{system}'. {suggest(system, SYSTEMS)}")
     with TemporaryDirectory() as name:
         folder, policy = Path(name), SYSTEMS[system] | {"random_seed": seed}
-        tasks = write_project(data_folder(Path(data)), folder, left_at_default)
+        tasks = write_project(data_folder(Path(data), "multiwoz"), folder, left_at_default)
         return Session(trained_team(folder, folder, tasks, policy))

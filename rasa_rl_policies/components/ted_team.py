@@ -74,10 +74,8 @@ class TEDTeam(Team):
 
     def decide(self, task: int, belief: Belief, memory: Memory) -> np.ndarray:
         """TED's likeliest plan among those that are open. Stories cannot show those for doubt."""
-        own, states = (
-            self.task_set.tasks[task],
-            memory.of(self._name, self._turns_kept * self._width),
-        )
+        own = self.task_set.tasks[task]
+        states = memory.of(self._name, self._turns_kept * self._width)
         allowed = allowed_plans(own, belief) & (np.arange(len(own.plans)) < own.plain_plan_count)
         outputs = [self._domain.index_for_action(action) for action in self._actions[task]]
         plans = []

@@ -25,11 +25,8 @@ from rasa_rl_policies.storage.team import team_in_model
 
 class Trials:
     def __init__(self, model: Path, stories: Path) -> None:
-        self.team, self.ensemble, self._stories = (
-            team_in_model(model),
-            Ensemble.load(model),
-            stories,
-        )
+        self.team, self.ensemble = team_in_model(model), Ensemble.load(model)
+        self._stories = stories
 
     def play(
         self,
