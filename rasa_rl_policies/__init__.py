@@ -3,13 +3,15 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Importing Rasa takes seconds, so its adapters load only when a config names them.
 _COMPONENT_MODULES = {
     "DCDAPolicy": "policies",
+    "DIPPolicy": "policies",
     "DQNPolicy": "policies",
     "DRQNPolicy": "policies",
+    "GPSarsaPolicy": "policies",
     "PPOPolicy": "policies",
     "TaskTEDPolicy": "ted_policy",
     "SlotSharingPolicy": "sharing_policy",

@@ -64,7 +64,7 @@ class MovieEnvironment:
         self._data, self._noise, self._habits = data, noise, Habits(n_best=n_best)
         self._layout, self._every_goal = Layout([data.task]), every_goal
         self.feature_count = self._layout.feature_count
-        self.action_count = self._layout.action_count
+        self.action_count, self.shape = self._layout.action_count, self._layout.shape
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:
         goals, self._chance = self._data.goals, Random(int(rng.integers(2**63)))

@@ -14,7 +14,7 @@ from rasa_rl_policies.agents.exploration import uniform_choice
 from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import Weights, best_allowed
 from rasa_rl_policies.agents.options import AgentOptions
-from rasa_rl_policies.agents.recurrent import valuer
+from rasa_rl_policies.agents.scoring import valuer
 from rasa_rl_policies.dialogue.trust import NBest
 
 _TEST_STREAM = 0x7E57
@@ -60,6 +60,6 @@ def final_scores(
         controls = {"handcrafted": None, "random": lambda seen: uniform_choice(seen.allowed, rng)}
         play(environment, controls[player], size, rng)
     else:
-        values = valuer(player, size, arm.options.recurrent)
+        values = valuer(player, size, arm.options.architecture)
         play(environment, lambda seen: best_allowed(values(seen), seen.allowed), size, rng)
     return environment.success_rate(), float(np.mean([user.turns for user in environment.users]))

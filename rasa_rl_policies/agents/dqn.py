@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,9 +23,13 @@ from rasa_rl_policies.agents.exploration import (
     softmax_choice,
 )
 from rasa_rl_policies.agents.network import Weights
-from rasa_rl_policies.agents.options import DQNOptions
-from rasa_rl_policies.agents.recurrent import STRETCH, valuer
+from rasa_rl_policies.agents.options import DIPOptions, DQNOptions
+from rasa_rl_policies.agents.recurrent import STRETCH
 from rasa_rl_policies.agents.replay import Replay
+from rasa_rl_policies.agents.scoring import valuer
+
+if TYPE_CHECKING:
+    from rasa_rl_policies.agents.q_learning import QLearner
 
 _USUAL_STEPS = 6  # of a stretch, that lie within a dialogue
 _COOLING_SHARE = 0.6  # of the epochs; exploration stays at its lowest after that
@@ -39,13 +44,9 @@ def train_dqn(
     start: Weights,
     report: Report,
 ) -> Weights:
-    # TensorFlow takes seconds to load.
-    from rasa_rl_policies.agents.q_learning import QLearner
-    from rasa_rl_policies.agents.recurrent_learning import RecurrentQLearner
-
-    size, recurrent = environment.epoch, options.recurrent
-    learner = (RecurrentQLearner if recurrent else QLearner)(start, options.gamma)
-    replay = Replay(options.replay_size)
+    size, recurrent = environment.epoch, options.architecture == "recurrent"
+    tilt = options.rare_reward_tilt if isinstance(options, DIPOptions) else 0
+    weights, learner, replay = start, None, Replay(options.replay_size, tilt)
     if options.warm_up_dialogues:
         replay.add(play(environment, None, options.warm_up_dialogues, rng).steps)
         replay.protect()
@@ -55,7 +56,7 @@ def train_dqn(
     best_success = _FIRST_FLUSH_SUCCESS
     for epoch in range(options.epochs):
         progress = epoch / options.epochs
-        values = valuer(learner.weights, size.dialogues, recurrent)
+        values = valuer(weights, size.dialogues, options.architecture)
         explore = partial(_explore, values, options, progress / _COOLING_SHARE, rng)
         practice, _, scores = play(environment, explore, size.dialogues, rng)
         if options.flush_replay and scores.success > best_success:
@@ -63,6 +64,7 @@ def train_dqn(
             replay.flush()
         replay.add(practice)
 
+        learner = learner or _learner(start, options, practice.features)
         learning_rate = options.learning_rate_at(progress)
         for _ in range(math.ceil(size.updates / block)):
             batches = (
@@ -72,8 +74,22 @@ def train_dqn(
             )
             shown = demonstrations and sample(demonstrations, (block, size.demonstrations), rng)
             learner.learn(batches, shown, learning_rate)
-        report(scores, learner.weights)
-    return learner.weights
+        weights = learner.weights
+        report(scores, weights)
+    return weights
+
+
+def _learner(start: Weights, options: DQNOptions, typical_features: np.ndarray) -> QLearner:
+    # TensorFlow takes seconds to load.
+    from rasa_rl_policies.agents.q_learning import QLearner
+    from rasa_rl_policies.agents.recurrent_learning import RecurrentQLearner
+    from rasa_rl_policies.agents.slotwise_learning import SlotwiseQLearner
+
+    if isinstance(options, DIPOptions):
+        typical = typical_features if options.standardise_inputs else np.ones_like(typical_features)
+        return SlotwiseQLearner(start, options.gamma, typical)
+    recurrent = options.architecture == "recurrent"
+    return (RecurrentQLearner if recurrent else QLearner)(start, options.gamma)
 
 
 def _explore(

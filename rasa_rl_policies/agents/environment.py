@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from rasa_rl_policies.agents.network import Weights
+from rasa_rl_policies.agents.slotwise import SlotShape
 
 Arrays = TypeVar("Arrays", bound=tuple[np.ndarray, ...])
 
@@ -65,6 +66,7 @@ class Played(NamedTuple):
 class Environment(Protocol):
     feature_count: int
     action_count: int
+    shape: SlotShape
     epoch: Epoch
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation: ...

@@ -6,10 +6,19 @@ import numpy as np
 
 from rasa_rl_policies.agents.dqn import train_dqn
 from rasa_rl_policies.agents.environment import Demonstrations, Environment, Report
+from rasa_rl_policies.agents.gaussian_process import prior_weights
+from rasa_rl_policies.agents.gp_sarsa import members_of, train_gp_sarsa
 from rasa_rl_policies.agents.network import Weights, initial_weights
-from rasa_rl_policies.agents.options import AgentOptions, DQNOptions, PPOOptions
+from rasa_rl_policies.agents.options import (
+    AgentOptions,
+    DQNOptions,
+    GPSarsaOptions,
+    NetworkOptions,
+    PPOOptions,
+)
 from rasa_rl_policies.agents.ppo import train_ppo
 from rasa_rl_policies.agents.recurrent import initial_recurrent_weights
+from rasa_rl_policies.agents.slotwise import initial_slotwise_weights
 
 
 def train_agent(
@@ -24,6 +33,8 @@ def train_agent(
     weights = start or fresh_weights(environment, options, rng)
     if isinstance(options, DQNOptions):
         return train_dqn(environment, options, rng, demonstrations, weights, report)
+    if isinstance(options, GPSarsaOptions):
+        return train_gp_sarsa(environment, options, rng, weights, report)
     assert isinstance(options, PPOOptions)
     if start:  # imitating the teacher again would undo its practice
         options = options.copy(update={"imitation_epochs": 0})
@@ -33,5 +44,10 @@ def train_agent(
 def fresh_weights(
     environment: Environment, options: AgentOptions, rng: np.random.Generator
 ) -> Weights:
-    initial = initial_recurrent_weights if options.recurrent else initial_weights
+    if isinstance(options, GPSarsaOptions):
+        return prior_weights(environment.shape, len(members_of(environment, options)))
+    assert isinstance(options, NetworkOptions)
+    if options.architecture == "slotwise":
+        return initial_slotwise_weights(environment.shape, options.hidden_layers, rng)
+    initial = initial_recurrent_weights if options.architecture == "recurrent" else initial_weights
     return initial(environment.feature_count, options.hidden_layers, environment.action_count, rng)

@@ -25,7 +25,7 @@ def _sum_rows(matrix: tf.Variable, places: tf.Tensor) -> tf.Tensor:
     return tf.sparse.sparse_dense_matmul(ones, matrix)
 
 
-TENSORFLOW = Backend(tf.nn.relu, _sum_rows)
+TENSORFLOW = Backend(tf.nn.relu, _sum_rows, tf.reshape, tf.concat, tf.reduce_max)
 
 
 def of_action(scores: tf.Tensor, action: tf.Tensor) -> tf.Tensor:

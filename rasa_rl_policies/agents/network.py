@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 Weights = list[np.ndarray]  # a matrix and a bias for each layer in turn
+# How weights give scores. A process is a Gaussian one, and "slotwise" is DIP's way.
+Architecture = Literal["plain", "recurrent", "slotwise", "process", "slotwise_process"]
 # Turns a network's scores into chances. For Q-values, it best fits public bots' held-out stories.
 CHOICE_TEMPERATURE = 0.35
 
@@ -16,11 +18,17 @@ CHOICE_TEMPERATURE = 0.35
 class Backend(NamedTuple):
     relu: Callable[[Any], Any]
     sum_rows: Callable[[Any, Any], Any]  # of a matrix, at each row of places, leaving out place 0
+    reshape: Callable[[Any, Any], Any]
+    concatenate: Callable[[Any, int], Any]
+    largest: Callable[[Any, int], Any]  # along an axis
 
 
 NUMPY = Backend(
     relu=lambda x: np.maximum(x, 0),
     sum_rows=lambda matrix, places: np.einsum("nkh,nk->nh", matrix[places], places > 0),
+    reshape=np.reshape,
+    concatenate=np.concatenate,
+    largest=np.max,
 )
 
 
@@ -43,11 +51,16 @@ def first_layer(weights: Sequence[Any], features: Any, backend: Backend = NUMPY)
     return features @ weights[0] + weights[1]
 
 
-def q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
-    """(n, features) to (n, actions)."""
+def last_layer(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
     output = first_layer(weights, features, backend)
     for matrix, bias in zip(weights[2::2], weights[3::2]):
         output = backend.relu(output) @ matrix + bias
+    return output
+
+
+def q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
+    """(n, features) to (n, actions)."""
+    output = last_layer(weights, features, backend)
     return output[:, :1] + output[:, 1:]
 
 

@@ -7,17 +7,25 @@ from typing import ClassVar, Literal
 from pydantic import Field, PositiveInt
 
 from rasa_rl_policies.agents.exploration import falling
+from rasa_rl_policies.agents.network import Architecture
 from rasa_rl_policies.dialogue.mistakes import Settings
 
 _FINAL_LEARNING_RATE = 0.02  # of the first
+_FINE_TUNING_RATE = 0.0005
 
 
 class AgentOptions(Settings):
-    recurrent: ClassVar[bool] = False
-    usual_learning_rate: ClassVar[float] = 0.002
-
     # Rasa scales the option of this name when it fine-tunes.
     epochs: int = Field(40, ge=1)
+
+    @property
+    def architecture(self) -> Architecture:
+        return "plain"
+
+
+class NetworkOptions(AgentOptions):
+    usual_learning_rate: ClassVar[float] = 0.002
+
     use_stories: bool = True
 
     hidden_layers: list[PositiveInt] = [64, 64]
@@ -30,7 +38,7 @@ class AgentOptions(Settings):
         return first * falling(1, _FINAL_LEARNING_RATE, progress)
 
 
-class DQNOptions(AgentOptions):
+class DQNOptions(NetworkOptions):
     warm_up_dialogues: int = Field(500, ge=0)
 
     # Nishimoto cools from 2.0 to 0.5. Plans here differ by fractions of a turn, so we go lower.
@@ -46,10 +54,28 @@ class DQNOptions(AgentOptions):
 
 
 class DRQNOptions(DQNOptions):
-    recurrent: ClassVar[bool] = True
+    @property
+    def architecture(self) -> Architecture:
+        return "recurrent"
 
 
-class PPOOptions(AgentOptions):
+class DIPOptions(DQNOptions):
+    generated_share: float = Field(0.5, ge=0, le=1)
+    standardise_inputs: bool = True
+    rare_reward_tilt: float = Field(0.05, ge=0, le=1)
+
+    @property
+    def architecture(self) -> Architecture:
+        return "slotwise"
+
+    def for_fine_tuning(self, epochs: int) -> DIPOptions:
+        """Gentle enough to keep what a trained network knows, unless a rate is given."""
+        rate = self.learning_rate or _FINE_TUNING_RATE
+        cool = {"temperature_start": 2 * self.temperature_end, "epsilon_start": self.epsilon_end}
+        return self.copy(update={"epochs": epochs, "learning_rate": rate, **cool})
+
+
+class PPOOptions(NetworkOptions):
     usual_learning_rate: ClassVar[float] = 0.0005  # at DQN's, the policy falls apart
 
     imitation_epochs: int = Field(8, ge=0)
@@ -61,8 +87,24 @@ class PPOOptions(AgentOptions):
     ent_coef: float = Field(0.01, ge=0)
 
 
+class GPSarsaOptions(AgentOptions):
+    variant: Literal["per_task", "dip", "committee"] = "per_task"
+
+    # The defaults are PyDial's.
+    gamma: float = Field(1.0, gt=0, le=1)
+    noise: float = Field(5.0, ge=0.1)
+    dictionary_threshold: float = Field(0.001, ge=1e-9)
+    exploration_scale: float = Field(3.0, ge=0)
+
+    @property
+    def architecture(self) -> Architecture:
+        return "process" if self.variant == "per_task" else "slotwise_process"
+
+
 OPTIONS_BY_AGENT: dict[str, type[AgentOptions]] = {
     "dqn": DQNOptions,
     "drqn": DRQNOptions,
     "ppo": PPOOptions,
+    "dip": DIPOptions,
+    "gp_sarsa": GPSarsaOptions,
 }

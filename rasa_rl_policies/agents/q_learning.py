@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -57,10 +58,13 @@ class QLearner(Learner):
         """The temporal-difference loss, and the Q-values of the demonstrations."""
         target = double_q_target(
             batch,
-            q_values(self._online, batch.next_features, TENSORFLOW),
-            q_values(self._target, batch.next_features, TENSORFLOW),
+            self._q_values(self._online, batch.next_features),
+            self._q_values(self._target, batch.next_features),
             self._gamma,
         )
-        q = q_values(self._online, batch.features, TENSORFLOW)
-        shown_q = None if shown is None else q_values(self._online, shown.features, TENSORFLOW)
+        q = self._q_values(self._online, batch.features)
+        shown_q = None if shown is None else self._q_values(self._online, shown.features)
         return td_loss(q, batch.action, target, tf.ones_like(target)), shown_q
+
+    def _q_values(self, variables: Sequence[tf.Variable], features: tf.Tensor) -> tf.Tensor:
+        return q_values(variables, features, TENSORFLOW)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
 
-from rasa_rl_policies.agents.environment import Observation
 from rasa_rl_policies.agents.network import NUMPY, Weights, first_layer, initial_weights, q_values
 
 CELLS = 16
@@ -42,16 +41,3 @@ def recurrent_step(
     cells = expit(admit) * np.tanh(new) + expit(keep + FORGET_BIAS) * memory[:, :CELLS]
     output = expit(emit) * np.tanh(cells)
     return q_values(weights[HEAD], np.hstack([seen, output])), np.hstack([cells, output])
-
-
-def valuer(weights: Weights, size: int, recurrent: bool) -> Callable[[Observation], np.ndarray]:
-    """The scores, from either kind of network, at each step of one batch of dialogues."""
-    if not recurrent:
-        return lambda seen: q_values(weights, seen.features)
-    memory = np.zeros((size, MEMORY_WIDTH), dtype=np.float32)
-
-    def values(seen: Observation) -> np.ndarray:
-        q, memory[seen.dialogues] = recurrent_step(weights, seen.features, memory[seen.dialogues])
-        return q
-
-    return values

@@ -23,8 +23,9 @@ class Stretches(NamedTuple):
 class Replay:
     """A ring of transitions. Those added before `protect` are never overwritten."""
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
+    def __init__(self, capacity: int, rare_reward_tilt: float = 0) -> None:
+        """A tilt of 0 samples all transitions alike, and 1 all whole-numbered rewards alike."""
+        self._capacity, self._tilt = capacity, rare_reward_tilt
         self._store: Transitions | None = None
         self._protected = 0
         self._added = 0  # since `protect`
@@ -58,7 +59,8 @@ class Replay:
 
     def sample(self, shape: tuple[int, ...], rng: np.random.Generator) -> Transitions:
         assert self._store is not None, "sampled before anything was added"
-        places = rng.integers(len(self), size=shape)
+        chances = _tilted(self._store.reward[: len(self)], self._tilt) if self._tilt else None
+        places = rng.choice(len(self), shape, p=chances)
         return Transitions(*(stored.take(places, axis=0) for stored in self._store))
 
     def sample_stretches(
@@ -74,3 +76,9 @@ class Replay:
         parts = store.features, store.action, store.reward, store.ended, store.next_allowed
         features, action, reward, ended, allowed = (part.take(places, axis=0) for part in parts)
         return Stretches(features, action, reward, ended, allowed, counts)
+
+
+def _tilted(rewards: np.ndarray, tilt: float) -> np.ndarray:
+    kinds = (rewards - rewards.min()).round().astype(int)
+    chances = (np.maximum(np.bincount(kinds), 1) ** -tilt)[kinds]
+    return chances / chances.sum()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.task_file import load_tasks, read_yaml, tasks_path
+from rasa_rl_policies.dialogue.task_file import load_tasks, path_in_config, read_yaml
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.language.mentions import all_entities
 from rasa_rl_policies.language.responses import all_responses, all_slots
@@ -41,5 +41,5 @@ def _tasks_in(source: Path) -> TaskSet:
         return load_tasks(source)
     for importer in content.get("importers") or []:
         if isinstance(importer, dict) and isinstance(importer.get("tasks"), str):
-            return load_tasks(tasks_path(source, importer["tasks"]))
+            return load_tasks(Path(path_in_config(source, importer["tasks"])))
     raise mistake(source, ["importers"], "no TaskImporter names any tasks. Pass a tasks file.")

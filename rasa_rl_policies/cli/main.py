@@ -79,6 +79,7 @@ def _compare(command: argparse.ArgumentParser) -> None:
 
 def _evaluate(command: argparse.ArgumentParser) -> None:
     _add_users(command)
+    _add(command, "--tasks", Path, None, "score a DIP model on this tasks file, not on its own")
     defaults = "(default: 2000 in task mode, 400 in story mode)"
     _add(command, "--dialogues", _whole_number(2, MAX_DIALOGUES), None, defaults)
 

@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from os.path import abspath
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,8 @@ from rasa_rl_policies.components.inputs import configured_tasks, inputs_fingerpr
 from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES
 from rasa_rl_policies.components.task_config import PACKAGE
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.task_file import read_yaml, tasks_path
+from rasa_rl_policies.dialogue.task_file import path_in_config, read_yaml
+from rasa_rl_policies.storage.team import dip_network_in
 
 
 class Project(NamedTuple):
@@ -82,12 +84,16 @@ def _read(name: str, path: Path, project: Project) -> Entrant:
                 path, ["policies"], "none of them plays the tasks. Add ours or TEDPolicy."
             )
         if "tasks" in entry:
-            entry["tasks"] = str(tasks_path(path, entry["tasks"]).resolve())
+            entry["tasks"] = abspath(path_in_config(path, entry["tasks"]))
+    reusing = [entry for entry in config.get("policies") or [] if entry.get("base_model")]
+    for entry in reusing:
+        entry["base_model"] = abspath(path_in_config(path, entry["base_model"]))
     fingerprint = digest(
         {key: config.get(key) for key in ("recipe", "policies")},
         importer.get_domain().fingerprint(),
         importer.get_stories().fingerprint(),
         inputs_fingerprint(tasks, name),
+        *(dip_network_in(Path(entry["base_model"])).name for entry in reusing),
     )
     played = digest(configured_tasks(tasks, name).as_dict()) if tasks else None
     return Entrant(name, path, config, played, fingerprint)

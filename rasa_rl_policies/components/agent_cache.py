@@ -47,7 +47,7 @@ def trained_networks(
         by_age = sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime)
         for path in by_age[max(_MOST_NETWORKS_KEPT, len(jobs)) :]:
             path.unlink(missing_ok=True)
-    return [Network(job.names, weights[job], job.options.recurrent) for job in jobs]
+    return [Network(job.names, weights[job], job.options.architecture) for job in jobs]
 
 
 def _read(path: Path) -> Weights:

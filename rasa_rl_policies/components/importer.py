@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks
 from rasa_rl_policies.components.replay import Replayer
 from rasa_rl_policies.components.task_config import with_tasks
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.task_file import tasks_path
+from rasa_rl_policies.dialogue.task_file import path_in_config
 from rasa_rl_policies.language import responses
 from rasa_rl_policies.language.examples import generated_examples
 from rasa_rl_policies.language.glossary import packaged
@@ -45,7 +44,7 @@ class TaskImporter(RasaFileImporter):
             with as_rasa_errors():
                 problem = "the path of the tasks is missing. Add 'tasks: tasks.yml'."
                 raise mistake(config_file, ["importers", "TaskImporter", "tasks"], problem)
-        self._tasks_path = os.path.relpath(tasks_path(Path(config_file or ""), tasks))
+        self._tasks_path = path_in_config(config_file, tasks)
         self._task_set = configured_tasks(self._tasks_path, type(self).__name__)
         self._intents = self._task_set.intent_names
 

@@ -6,12 +6,20 @@ from typing import Any
 
 from pydantic import Field, validator
 
-from rasa_rl_policies.agents.options import OPTIONS_BY_AGENT, AgentOptions, DQNOptions, PPOOptions
+from rasa_rl_policies.agents.options import (
+    OPTIONS_BY_AGENT,
+    AgentOptions,
+    DIPOptions,
+    DQNOptions,
+    GPSarsaOptions,
+    NetworkOptions,
+    PPOOptions,
+)
 from rasa_rl_policies.dialogue.mistakes import Settings, suggest
 from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.dialogue.trust import NBest
 
-AGENTS = (*OPTIONS_BY_AGENT, "handcrafted")
+AGENTS = ("dqn", "drqn", "ppo", "dip", "handcrafted")  # that DCDA can have
 
 
 class PolicyOptions(Settings):
@@ -31,7 +39,7 @@ class LearningOptions(PolicyOptions, AgentOptions):
         return options_type(**self.dict(include=set(options_type.__fields__)))
 
 
-class EitherModeOptions(LearningOptions):
+class EitherModeOptions(LearningOptions, NetworkOptions):
     """Of a policy that also has a story mode, where alone these apply."""
 
     deviations: bool = True
@@ -48,7 +56,22 @@ class PPOPolicyOptions(EitherModeOptions, PPOOptions):
     pass
 
 
-class DCDAOptions(LearningOptions, DQNOptions, PPOOptions):
+class DIPPolicyOptions(LearningOptions, DIPOptions):
+    base_model: str | None = None
+    finetune_epochs: int = Field(0, ge=0)
+
+    @validator("finetune_epochs")
+    def _has_a_base(cls, epochs: int, values: dict[str, Any]) -> int:
+        if epochs and not values.get("base_model"):
+            raise ValueError("there is nothing to fine-tune. Add 'base_model', or use 'epochs'")
+        return epochs
+
+
+class GPSarsaPolicyOptions(LearningOptions, GPSarsaOptions):
+    workers: int | None = Field(None, ge=1)
+
+
+class DCDAOptions(DIPPolicyOptions, PPOOptions):
     agent: Any = "dqn"  # one for all tasks, or by task
     workers: int | None = Field(None, ge=1)
 
@@ -81,6 +104,8 @@ OPTIONS_BY_POLICY: dict[str, Any] = {
     "DQNPolicy": DQNPolicyOptions,
     "DRQNPolicy": DQNPolicyOptions,
     "PPOPolicy": PPOPolicyOptions,
+    "DIPPolicy": DIPPolicyOptions,
+    "GPSarsaPolicy": GPSarsaPolicyOptions,
     "TaskTEDPolicy": TaskTEDOptions,
     "HandcraftedPolicy": PolicyOptions,
 }

@@ -21,6 +21,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
+from rasa_rl_policies.agents.options import NetworkOptions
 from rasa_rl_policies.components.agent_cache import trained_networks
 from rasa_rl_policies.components.inputs import as_rasa_errors, stored
 from rasa_rl_policies.components.options import EitherModeOptions
@@ -91,10 +92,12 @@ class StoryOrTaskPolicy(TaskPolicy):
                 others_read_text=TEDPolicy in self._neighbours,
             )
         base = self._stories.agent if self._stories else None
+        settings = options.for_agent(self.agent)
+        assert isinstance(settings, NetworkOptions)
         with as_rasa_errors():
             agent = train_story_agent(
                 book,
-                options.for_agent(self.agent),
+                settings,
                 options.random_seed,
                 options.deviations,
                 base,

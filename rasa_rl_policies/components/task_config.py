@@ -7,6 +7,7 @@ from typing import Any
 
 from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
+from rasa_rl_policies.dialogue.task_file import path_in_config
 from rasa_rl_policies.dialogue.tasks import TaskSet
 
 PACKAGE = "rasa_rl_policies."
@@ -38,6 +39,8 @@ def with_tasks(
     for entry in ours:
         _check_policy(entry, source, task_set)
         entry["tasks"] = tasks_path
+        if entry.get("base_model"):
+            entry["base_model"] = path_in_config(source, entry["base_model"])
 
     pipeline = [dict(entry) for entry in config.get("pipeline") or DEFAULT_PIPELINE]
     if all(entry.get("name") != EXTRACTOR for entry in pipeline):

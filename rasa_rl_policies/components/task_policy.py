@@ -38,14 +38,14 @@ from rasa_rl_policies.components.task_stories import (
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.multitask.carry_over import field_places
 from rasa_rl_policies.multitask.controller import Habits
-from rasa_rl_policies.multitask.layout import Layout
-from rasa_rl_policies.multitask.slot_sharing import Sharing, learn_sharing
+from rasa_rl_policies.multitask.slot_sharing import Sharing, task_sharing
 from rasa_rl_policies.multitask.team import Network, Team
 from rasa_rl_policies.simulation.users import World
 from rasa_rl_policies.storage.sharing import save_sharing
 from rasa_rl_policies.storage.team import load_team, save_team
 from rasa_rl_policies.training.jobs import Job
 from rasa_rl_policies.training.lessons import Lesson, demonstrations
+from rasa_rl_policies.training.practice import practice_layout
 
 logger = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ class TaskPolicy(Policy):
         lessons = story_lessons(story_graph, domain, task_set, habits)
         with as_rasa_errors():
             team = Team(task_set, self._networks(task_set, lessons, habits), habits)
-        if getattr(self._options, "use_stories", False):
+        if self._uses_stories:
             warn_of_unlearned(team, lessons)
         with self._model_storage.write_to(self._resource) as folder:
             replies = project_replies(story_graph, domain, task_set)
@@ -134,6 +134,10 @@ class TaskPolicy(Policy):
             # With no RulePolicy to fall back, the message would get no reply at all.
             return self._bid(ACTION_DEFAULT_FALLBACK_NAME, _LAST_RESORT_CONFIDENCE, domain)
         return self._prediction(self._default_predictions(domain))
+
+    @property
+    def _uses_stories(self) -> bool:
+        return getattr(self._options, "use_stories", False)
 
     def _written(self) -> dict[str, Any]:
         return {key: value for key, value in self.config.items() if key != _ADDED_BY_RASA}
@@ -173,11 +177,9 @@ class TaskPolicy(Policy):
         return PolicyPrediction(probabilities, type(self).__name__, priority, **details)
 
     def _sharing(self, story_graph: StoryGraph, domain: Domain, task_set: TaskSet) -> Sharing:
-        places = field_places(task_set.tasks)
-        owners = {slot: task_set.tasks[task].name for slot, (task, _) in places.items()}
         states = final_states(story_graph, domain, task_set)
         with as_rasa_errors():
-            sharing = learn_sharing(owners, states, task_set.sharing, self._options.tasks)
+            sharing = task_sharing(task_set, states, self._options.tasks)
         if not sharing.pairs:
             raise_warning(
                 "slot_sharing is on, but the stories show no slots to share. Declare some, or "
@@ -196,16 +198,11 @@ class TaskPolicy(Policy):
         options = self._options
         assert isinstance(options, LearningOptions)
         settings = options.for_agent(agent)
-        shown = demonstrations(tasks, lessons) if options.use_stories else None
-        # When fine-tuning, a network carries on from the base model's if its tasks still fit it.
-        layout, names = Layout(tasks), tuple(task.name for task in tasks)
-        fitting = (
-            network.weights
-            for network in (self._predictor.team.networks if self._predictor else ())
-            if network.recurrent == settings.recurrent
-            if (network.tasks, len(network.weights[0]), len(network.weights[-1]))
-            == (names, layout.feature_count, layout.action_count + 1)
-        )
+        layout = practice_layout(tasks, settings)
+        shown = demonstrations(layout, lessons) if self._uses_stories else None
+        # When fine-tuning, a network carries on from the base model's if it still fits its tasks.
+        base = self._predictor.team.networks if self._predictor else ()
+        fitting = (net.weights for net in base if net.suits(layout, settings.architecture))
         # Only its own slots, so that sharing among other tasks retrains nothing here.
         own = sorted(field_places(tasks).keys() & {slot for pair in habits.shared for slot in pair})
         world = World(options.max_error_rate, shared=tuple((slot, slot) for slot in own))

@@ -16,7 +16,7 @@ _SMALL_COUNTS = np.array([1, 2, 3])
 def features(task: Task, belief: Belief) -> np.ndarray:
     """(n, features) between 0 and 1. Those that every task has come first."""
     common, by_field = sure_features(task, belief)
-    parts = [_doubt_features(task, belief), *common, *by_field]
+    parts = [doubt_features(task, belief), *common, *by_field]
     return np.concatenate(parts, axis=1, dtype=np.float32, casting="unsafe")
 
 
@@ -50,7 +50,7 @@ def sure_features(task: Task, belief: Belief) -> tuple[list[np.ndarray], list[np
     return common, [still_open, np.isfinite(belief.values), belief.taken_back, surprise]
 
 
-def _doubt_features(task: Task, belief: Belief) -> np.ndarray:
+def doubt_features(task: Task, belief: Belief) -> np.ndarray:
     doubt = 1 - belief.trust
     parts = task.lookup_part, task.detail_part
     return np.array(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,10 +40,10 @@ def read_yaml(path: Path) -> Any:
         raise mistake(path, line, f"not valid YAML: {problem}. {fix}") from None
 
 
-def tasks_path(config: Path, written: str) -> Path:
-    """A config's `tasks:` is relative to the config, or else to the working folder."""
-    beside_config = config.parent / written
-    return beside_config if beside_config.exists() else Path(written)
+def path_in_config(config: Path | str | None, written: str) -> str:
+    """A path there is relative to the config, or else to the working folder."""
+    beside_config = Path(config or "").parent / written
+    return os.path.relpath(beside_config if beside_config.exists() else written)
 
 
 def load_tasks(path: Path) -> TaskSet:

@@ -14,8 +14,9 @@ from scipy.optimize import minimize
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
 from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.dialogue.table_files import read_text
+from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.dialogue.values import ANY_TEXT, fold
-from rasa_rl_policies.multitask.carry_over import Pair
+from rasa_rl_policies.multitask.carry_over import Pair, field_places
 
 LEAST_EVIDENCE = 10  # dialogues in which both slots of a pair have a value
 _DIMENSIONS = 16
@@ -36,6 +37,12 @@ class Sharing(NamedTuple):
     @property
     def pairs(self) -> tuple[Pair, ...]:
         return tuple(sorted({(first, second) for first, second in (*self.learned, *self.declared)}))
+
+
+def task_sharing(task_set: TaskSet, states: Iterable[FinalState], source: object) -> Sharing:
+    places = field_places(task_set.tasks)
+    owners = {slot: task_set.tasks[task].name for slot, (task, _) in places.items()}
+    return learn_sharing(owners, states, task_set.sharing, source)
 
 
 def learn_sharing(

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from rasa_rl_policies.agents.environment import Epoch, Observation
 from rasa_rl_policies.agents.handcrafted import handcrafted_plans
-from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.multitask.controller import Habits
 from rasa_rl_policies.multitask.layout import Layout
@@ -22,12 +19,12 @@ class TaskEnvironment:
 
     _dialogues: Dialogues
 
-    def __init__(self, tasks: Sequence[Task], world: World, n_best: NBest) -> None:
-        self._layout, self._world = Layout(tasks), world._replace(rehearsal=True)
+    def __init__(self, layout: Layout, world: World, n_best: NBest) -> None:
+        self._layout, self._world = layout, world._replace(rehearsal=True)
         self._habits = Habits(n_best=n_best)
-        self.feature_count = self._layout.feature_count
-        self.action_count = self._layout.action_count
-        plans = sum(task.plain_plan_count for task in tasks)
+        self.feature_count, self.action_count = layout.feature_count, layout.action_count
+        self.shape = layout.shape
+        plans = sum(task.plain_plan_count for task in layout.tasks)
         self.epoch = Epoch(dialogues=100 * plans, updates=20 * plans, demonstrations=32)
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:
@@ -37,16 +34,16 @@ class TaskEnvironment:
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:
         prompts, before = self._dialogues.prompts, self._dialogues.users.reward
         parts = np.split(actions, np.cumsum([len(prompt.dialogues) for prompt in prompts]))
-        first = self._layout.first_action
-        self._dialogues.reply([part - first[prompt.task] for prompt, part in zip(prompts, parts)])
+        plans = [self._layout.plans(prompt.task, part) for prompt, part in zip(prompts, parts)]
+        self._dialogues.reply(plans)
         acted = np.concatenate([prompt.dialogues for prompt in prompts])
         return (self._dialogues.users.reward - before)[acted], self._observe()
 
     def teacher_actions(self) -> np.ndarray:
-        tasks, first = self._layout.tasks, self._layout.first_action
+        tasks, actions = self._layout.tasks, self._layout.actions
         return np.concatenate(
             [
-                first[prompt.task] + handcrafted_plans(tasks[prompt.task], prompt.belief)
+                actions[prompt.task][handcrafted_plans(tasks[prompt.task], prompt.belief)]
                 for prompt in self._dialogues.prompts
             ]
         )

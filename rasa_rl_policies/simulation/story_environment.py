@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rasa_rl_policies.agents.environment import Demonstrations, Epoch, Observation
+from rasa_rl_policies.agents.slotwise import SlotShape
 from rasa_rl_policies.simulation.story_user import Moment, StoryUser, as_written
 from rasa_rl_policies.stories.book import StoryBook
 from rasa_rl_policies.stories.encoding import Encoding
@@ -48,6 +49,7 @@ class StoryEnvironment:
         known = {cue for choice in self._shown for cue in choice.cues}
         self.encoding = Encoding(sorted(known | {AFTER_ANOTHER_STORY}), book.moves)
         self.feature_count, self.action_count = self.encoding.feature_count, len(book.moves)
+        self.shape = SlotShape(self.feature_count, self.action_count)
         self._width = max((len(choice.cues) for choice in self._shown), default=0) + _SPARE_WIDTH
         # Larger projects repeat themselves more, so their practice need not keep pace.
         size = math.isqrt(len(self._shown)) + 1

@@ -23,7 +23,7 @@ from rasa_rl_policies.storage.files import (
     weights_to_bytes,
 )
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "rl_team.json"
 
 
@@ -35,7 +35,7 @@ def save_team(team: Team, folder: Path, **extras: Any) -> None:
         "format": FORMAT_VERSION,
         "task_set": team.task_set.as_dict(),
         "networks": [network.tasks for network in team.networks],
-        "recurrent": [network.recurrent for network in team.networks],
+        "architectures": [network.architecture for network in team.networks],
         "habits": team.habits,
         "extras": extras,
     }
@@ -50,7 +50,11 @@ def load_team(read: Reader, source: object) -> tuple[Team, dict[str, Any]]:
             weights = [_from_format_1(old, tasks, task_set) for old, tasks in zip(weights, names)]
             # Shown only top hypotheses, its agents have no doubts and need no plans for them.
             manifest |= {"recurrent": [False] * len(names), "habits": [[], "top"]}
-        networks = list(map(Network, map(tuple, names), weights, manifest["recurrent"]))
+        if manifest["format"] <= 2:
+            manifest["architectures"] = [
+                "recurrent" if recurrent else "plain" for recurrent in manifest["recurrent"]
+            ]
+        networks = list(map(Network, map(tuple, names), weights, manifest["architectures"]))
         shared, n_best = manifest["habits"]
         habits = Habits(tuple((first, second) for first, second in shared), n_best)
         return Team(task_set, networks, habits), manifest["extras"]
@@ -78,6 +82,13 @@ def load_team_from_model(model: Path) -> Team:
     if team is None:
         raise mistake(model, (), "has no tasks. It was trained without TaskImporter.")
     return team
+
+
+def dip_network_in(model: Path) -> Network:
+    for network in load_team_from_model(model).networks:
+        if network.architecture == "slotwise":
+            return network
+    raise mistake(model, (), "has no DIP network. Train it with DIPPolicy, or with 'agent: dip'.")
 
 
 def _weights_file(place: int) -> str:

@@ -21,13 +21,13 @@ from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import AgentOptions
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
-from rasa_rl_policies.simulation.environment import TaskEnvironment
 from rasa_rl_policies.simulation.users import World
+from rasa_rl_policies.training.practice import practice_environment
 from rasa_rl_policies.training.progress import Reports, Trainee, progress_bar
 
 # Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
 _WORTH_A_WORKER = 800
-_PRACTICE_ROWS = 3000
+_DIP_COST = 50
 _LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation", "training")
 ONE_CORE_EACH = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
@@ -59,6 +59,9 @@ class Job:
 
     @property
     def epoch_cost(self) -> int:
+        """In the plans of a task whose epoch would take as long."""
+        if self.options.architecture == "slotwise":
+            return _DIP_COST
         return sum(task.plain_plan_count for task in self.tasks)
 
     @cached_property
@@ -75,8 +78,7 @@ class Job:
 
     def run(self, report: Report) -> Weights:
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
-        tasks = [_for_practice(task, rng) for task in self.tasks]
-        environment = TaskEnvironment(tasks, self.world, self.n_best)
+        environment = practice_environment(self.tasks, self.options, self.world, self.n_best, rng)
         return train_agent(environment, self.options, rng, self.demonstrations, self.start, report)
 
 
@@ -115,14 +117,6 @@ def _run(job: Job, index: int, reports: Reports, in_worker: bool) -> Weights:
     if in_worker:
         os.environ.update(ONE_CORE_EACH)
     return job.run(lambda scores, _: reports.put((index, scores)))
-
-
-def _for_practice(task: Task, rng: np.random.Generator) -> Task:
-    """Features name no value, so a sample of a large table teaches what all of it would."""
-    if task.table is None or task.table.size <= _PRACTICE_ROWS:
-        return task
-    rows = np.sort(rng.choice(task.table.size, _PRACTICE_ROWS, replace=False))
-    return task.with_rows(rows.tolist())
 
 
 def _structure(task: Task) -> object:

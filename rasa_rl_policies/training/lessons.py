@@ -29,10 +29,10 @@ class Lesson(NamedTuple):
     plan: int
 
 
-def demonstrations(tasks: Sequence[Task], lessons: Sequence[Lesson]) -> Demonstrations | None:
+def demonstrations(layout: Layout, lessons: Sequence[Lesson]) -> Demonstrations | None:
     """A story about a cheap restaurant also teaches what to do about an expensive one, unless
     another story covers that very case."""
-    layout, members = Layout(tasks), {task.name: member for member, task in enumerate(tasks)}
+    members = {task.name: member for member, task in enumerate(layout.tasks)}
     own = [lesson for lesson in lessons if lesson.task.name in members]
     if not own:
         return None
@@ -40,7 +40,7 @@ def demonstrations(tasks: Sequence[Task], lessons: Sequence[Lesson]) -> Demonstr
     for lesson in own:
         member = members[lesson.task.name]
         seen, allowed = layout.observe(member, _with_other_values(lesson))
-        shown.append((seen, allowed, layout.first_action[member] + lesson.plan))
+        shown.append((seen, allowed, layout.actions[member][lesson.plan]))
     taught = {seen[0].tobytes(): action for seen, _, action in shown}
     parts = []
     for seen, allowed, action in shown:

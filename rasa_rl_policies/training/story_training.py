@@ -6,7 +6,7 @@ import numpy as np
 
 from rasa_rl_policies.agents.kinds import fresh_weights, train_agent
 from rasa_rl_policies.agents.network import Weights
-from rasa_rl_policies.agents.options import AgentOptions
+from rasa_rl_policies.agents.options import NetworkOptions
 from rasa_rl_policies.simulation.story_environment import StoryEnvironment
 from rasa_rl_policies.stories.agent import StoryAgent
 from rasa_rl_policies.stories.book import StoryBook
@@ -16,7 +16,7 @@ from rasa_rl_policies.training.progress import Trainee, progress_bar
 
 def train_story_agent(
     book: StoryBook,
-    options: AgentOptions,
+    options: NetworkOptions,
     seed: int,
     deviations: bool = True,
     base: StoryAgent | None = None,
@@ -25,7 +25,7 @@ def train_story_agent(
     """`base` is the agent to fine-tune."""
     rng = np.random.default_rng(seed)
     # The stories hold every update in check here, so PPO needs no slower pace than DQN.
-    rate = options.learning_rate or AgentOptions.usual_learning_rate
+    rate = options.learning_rate or NetworkOptions.usual_learning_rate
     options = options.copy(update={"learning_rate": rate})
     environment = StoryEnvironment(book, deviations)
     encoding = environment.encoding
@@ -44,7 +44,7 @@ def train_story_agent(
                 lambda scores, _: reports.put((0, scores)),
             )
     weights = weights or fresh_weights(environment, options, rng)
-    return StoryAgent(book, encoding, weights, options.recurrent)
+    return StoryAgent(book, encoding, weights, options.architecture == "recurrent")
 
 
 def _carried_over(base: StoryAgent, encoding: Encoding, fresh: Weights) -> Weights:
