@@ -5,6 +5,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 EXAMPLE_TASKS = ROOT / "example_bot" / "tasks.yml"
 SEEDS = (101, 102, 103)  # nothing was tuned on these
+TEN_SEEDS = range(SEEDS[0], SEEDS[0] + 10)
 
 
 def data_folder(data: Path, name: str) -> Path:

@@ -5,6 +5,8 @@ from pathlib import Path
 from rasa_rl_policies.dialogue.mistakes import InputError
 
 EXPERIMENTS = {
+    "cambridge": "repeat Papangelis and Stylianou's experiment with DIP and GP-SARSA",
+    "dip": "score DIP on the example, on tables that it never saw, and on 50 tasks",
     "handcrafted": "tune the handcrafted policy's thresholds on development users",
     "movie": "repeat Nishimoto's studies on TC-Bot's movie-ticket task",
     "multiwoz": "score the policies with ConvLab-2's user, and the NLU on people's sentences",
@@ -19,7 +21,7 @@ experiments = {name: names.add_parser(name, help=summary) for name, summary in E
 experiments["stories"].add_argument("--data", type=Path, required=True, help="a folder of bots")
 experiments["stories"].add_argument("--work", type=Path, help="keeps results, to resume from")
 experiments["policies"].add_argument("--out", type=Path, default=Path("results/policies"))
-for name in "movie", "multiwoz":
+for name in "cambridge", "dip", "movie", "multiwoz":
     experiments[name].add_argument("--data", type=Path, required=True, help="the public data")
 experiments["movie"].add_argument("--out", type=Path, default=Path("results/movie.png"))
 experiments["multiwoz"].add_argument("--convlab", type=Path, help="a checkout of ConvLab-2")

@@ -5,10 +5,9 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 
-from tabulate import tabulate
-
 from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
 from benchmarks.systems import SYSTEMS
+from benchmarks.tables import print_table
 from benchmarks.training import task_config
 from rasa_rl_policies.cli.main import main
 from rasa_rl_policies.comparison.tables import amount, share
@@ -40,4 +39,5 @@ def run(options: Namespace) -> None:
         for config in json.loads((options.out / "report.json").read_bytes())["configs"]
     ]
     headers = ["Policy", "Success", "At 30% error", "Reward", "At 30%", "Training, s", "Step, ms"]
-    print("", tabulate(rows, headers, tablefmt="github", disable_numparse=True), sep="\n")
+    print()
+    print_table(headers, rows)

@@ -18,6 +18,10 @@ _WITH_S2M: dict[str, dict[str, Any]] = {
     "dcda-dqn": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "dqn"},
     "dcda-drqn": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "drqn"},
     "dcda-ppo": {"name": "rasa_rl_policies.DCDAPolicy", "agent": "ppo"},
+    "dip": {"name": "rasa_rl_policies.DIPPolicy"},
+    "gps-ind": {"name": "rasa_rl_policies.GPSarsaPolicy", "variant": "per_task"},
+    "gps-dip": {"name": "rasa_rl_policies.GPSarsaPolicy", "variant": "dip"},
+    "bcm": {"name": "rasa_rl_policies.GPSarsaPolicy", "variant": "committee"},
 }
 SYSTEMS = {
     name + suffix: policy | {"slot_sharing": not suffix}

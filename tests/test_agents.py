@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from rasa_rl_policies.agents.environment import Demonstrations
+from rasa_rl_policies.agents.environment import Demonstrations, Observation
 from rasa_rl_policies.agents.kinds import train_agent
-from rasa_rl_policies.agents.network import best_allowed, q_values
+from rasa_rl_policies.agents.network import best_allowed
 from rasa_rl_policies.agents.options import OPTIONS_BY_AGENT
-from rasa_rl_policies.agents.recurrent import MEMORY_WIDTH, recurrent_step
+from rasa_rl_policies.agents.scoring import valuer
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Network, Team
@@ -23,20 +23,17 @@ pytestmark = pytest.mark.parametrize("kind", OPTIONS_BY_AGENT)
 
 def trained(kind, seed=0, shown=None):
     options = OPTIONS_BY_AGENT[kind](epochs=25 if kind == "ppo" else 6)
-    return train_agent(Patience(), options, np.random.default_rng(seed), shown)
+    return train_agent(
+        Patience(slotwise=kind == "dip"), options, np.random.default_rng(seed), shown
+    )
 
 
 trained_once = cache(trained)
 
 
 def choices(kind, weights):
-    memory, scores = np.zeros((1, MEMORY_WIDTH), dtype=np.float32), []
-    for state in STATES[:, None]:
-        if OPTIONS_BY_AGENT[kind].recurrent:
-            found, memory = recurrent_step(weights, state, memory)
-        else:
-            found = q_values(weights, state)
-        scores.append(found[0])
+    values = valuer(weights, 1, OPTIONS_BY_AGENT[kind]().architecture)
+    scores = [values(Observation(np.array([0]), state, None))[0] for state in STATES[:, None]]
     return best_allowed(np.array(scores), ALLOWED).tolist()
 
 
@@ -45,6 +42,8 @@ def test_learns_to_wait_for_the_larger_reward_despite_its_teacher(kind):
 
 
 def test_a_demonstration_wins_over_reward(kind):
+    if kind == "gp_sarsa":
+        pytest.skip("it learns from reward alone")
     shown = Demonstrations(STATES[:1], ALLOWED[:1], np.array([0], dtype=np.int32))
     assert choices(kind, trained(kind, shown=shown))[0] == 0
 
@@ -57,7 +56,7 @@ def test_a_seed_repeats_a_run(kind):
 def test_learns_a_task_and_acts_the_same_after_saving_and_loading(kind, town, tmp_path):
     task_set = TaskSet([town.tasks[town.index["attraction"]]], town.intents)
     job = Job(task_set.tasks, OPTIONS_BY_AGENT[kind](epochs=6), seed=0)
-    team = Team(task_set, [Network(job.names, job.run(lambda *_: None), job.options.recurrent)])
+    team = Team(task_set, [Network(job.names, job.run(lambda *_: None), job.options.architecture)])
     save_team(team, tmp_path)
     loaded, _ = load_team(lambda name: (tmp_path / name).read_bytes(), tmp_path)
     before, after = (simulate(task_set.tasks, t.decide, 500, 0, World(0.1)) for t in (team, loaded))

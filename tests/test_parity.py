@@ -83,5 +83,5 @@ def test_they_agree_on_doubtful_values(example, guide, monkeypatch):
 def test_a_recurrent_agent_keeps_its_memory_in_the_tracker(shop, monkeypatch, policy, options):
     shop.configure(policy, epochs=3, **options)
     bot = shop.bot()
-    assert load_team_from_model(shop.model).networks[0].recurrent
+    assert load_team_from_model(shop.model).networks[0].architecture == "recurrent"
     assert "booked" in acts_seen_in_both(shop.model, bot, 30, World(), monkeypatch)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rasa_rl_policies.agents.environment import Epoch, Observation
+from rasa_rl_policies.agents.slotwise import SlotShape
 
 STATES = np.eye(3, dtype=np.float32)
 ALLOWED = np.array([[True, True, False]] * 3)
@@ -13,6 +14,10 @@ class Patience:
 
     feature_count = action_count = 3
     epoch = Epoch(dialogues=300, updates=100, demonstrations=32)
+
+    def __init__(self, slotwise=False):
+        """Slotwise, the last feature is a slot that only the last state has."""
+        self.shape = SlotShape(2, 2, 1, 1) if slotwise else SlotShape(3, 3)
 
     def reset(self, size, rng):
         self.size, self.running, self.step_count = size, np.arange(size), 0

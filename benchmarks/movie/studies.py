@@ -11,18 +11,16 @@ from statistics import fmean
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
-from tabulate import tabulate
 
-from benchmarks import SEEDS
+from benchmarks import TEN_SEEDS
 from benchmarks.movie.environment import MovieData
 from benchmarks.movie.learning import Arm, Run, final_scores, learn
 from benchmarks.movie.user import Noise
+from benchmarks.tables import mean, percent, print_table
 from benchmarks.workers import workers
 from rasa_rl_policies.agents.options import DQNOptions, DRQNOptions
 from rasa_rl_policies.comparison.estimates import over_seeds
-from rasa_rl_policies.comparison.tables import amount
 
-RUNS = range(SEEDS[0], SEEDS[0] + 10)
 CEILING = 118 / 128
 GOOD = 0.8
 _EARLY_EPOCHS = 10
@@ -48,39 +46,33 @@ def run(options: Namespace) -> None:
     data = MovieData.read(options.data)
     with workers() as executor:
         started = {
-            name: executor.map(partial(learn, data, arm), RUNS) for name, arm in ARMS.items()
+            name: executor.map(partial(learn, data, arm), TEN_SEEDS) for name, arm in ARMS.items()
         }
         runs = {name: list(results) for name, results in started.items()}
     rows = [[name, *_cells(results)] for name, results in runs.items()]
     for control in "handcrafted", "random":
-        success, turns = zip(*(final_scores(data, Arm(_USUAL), control, seed) for seed in RUNS))
-        rows.append([f"{control.capitalize()} control", _percent(success), _amount(turns)])
+        success, turns = zip(
+            *(final_scores(data, Arm(_USUAL), control, seed) for seed in TEN_SEEDS)
+        )
+        rows.append([f"{control.capitalize()} control", percent(success), mean(turns)])
     early = f"Over the first {_EARLY_EPOCHS} epochs"
     headers = ["Agent", "Success, %", "Turns", early, f"Epochs to {GOOD:.0%}", "CPU s to that"]
-    print(tabulate(rows, headers, "github", disable_numparse=True))
+    print_table(headers, rows)
     _draw(runs, options.out)
-    print(f"\nThe curves are in {options.out}.")
+    print(f"The curves are in {options.out}.")
 
 
 def _cells(runs: Sequence[Run]) -> list[str]:
     cells = [
-        _percent([run.success for run in runs]),
-        _amount([run.turns for run in runs]),
-        _percent([fmean(run.curve[:_EARLY_EPOCHS]) for run in runs]),
+        percent([run.success for run in runs]),
+        mean([run.turns for run in runs]),
+        percent([fmean(run.curve[:_EARLY_EPOCHS]) for run in runs]),
     ]
     passed = [np.flatnonzero(np.array(run.curve) > GOOD) for run in runs]
     if not all(map(len, passed)):
         return cells
     seconds = [run.cpu_seconds[epochs[0]] for run, epochs in zip(runs, passed)]
-    return [*cells, _amount([epochs[0] + 1 for epochs in passed], 1), _amount(seconds)]
-
-
-def _amount(values: Sequence[float], places: int = 2) -> str:
-    return amount(over_seeds(values), places)
-
-
-def _percent(shares: Sequence[float]) -> str:
-    return _amount([100 * share for share in shares], 1)
+    return [*cells, mean([epochs[0] + 1 for epochs in passed], 1), mean(seconds)]
 
 
 def _draw(runs: dict[str, list[Run]], out: Path) -> None:

@@ -22,7 +22,7 @@ from rasa_rl_policies.simulation.users import World
 _PRACTICE_ROWS = 3000
 # An epoch of a domain-independent agent is the same whatever the number of tasks.
 _TASKS_IN_AN_EPOCH = 6
-_DIP_EPOCH = Epoch(dialogues=2400, updates=300, demonstrations=32)
+DIP_EPOCH = Epoch(dialogues=3600, updates=250, demonstrations=32)
 _GP_DIALOGUES = 300  # in an epoch, for each process
 
 
@@ -75,7 +75,7 @@ def _in_rotation(
         chosen = islice(turns, _TASKS_IN_AN_EPOCH - generated)
         return [*map(copy, chosen), *(made_up(rng) for _ in range(generated))]
 
-    return Mixture(own, _DIP_EPOCH, draw)
+    return Mixture(own, DIP_EPOCH, draw)
 
 
 def _sampled(task: Task, rng: np.random.Generator) -> Task:
