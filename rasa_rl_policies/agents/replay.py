@@ -80,5 +80,5 @@ class Replay:
 
 def _tilted(rewards: np.ndarray, tilt: float) -> np.ndarray:
     kinds = (rewards - rewards.min()).round().astype(int)
-    chances = (np.maximum(np.bincount(kinds), 1) ** -tilt)[kinds]
+    chances = (np.maximum(np.bincount(kinds), 1.0) ** -tilt)[kinds]
     return chances / chances.sum()
