@@ -3,3 +3,7 @@ tracker_store:
   type: SQL
   dialect: sqlite
   db: conversations.db
+
+# Only called once tasks.yml names an `action`.
+action_endpoint:
+  url: http://localhost:5055/webhook

@@ -8,10 +8,12 @@ EXPERIMENTS = {
     "cambridge": "repeat Papangelis and Stylianou's experiment with DIP and GP-SARSA",
     "dip": "score DIP on the example, on tables that it never saw, and on 50 tasks",
     "handcrafted": "tune the handcrafted policy's thresholds on development users",
+    "large_tables": "time training and turns on up to a million rows; needs PostgreSQL",
     "movie": "repeat Nishimoto's studies on TC-Bot's movie-ticket task",
     "multiwoz": "score the policies with ConvLab-2's user, and the NLU on people's sentences",
     "noise": "score the example under misunderstanding, with DRQN and with shared slots",
     "policies": "compare all the policies and TED on the example, through Rasa",
+    "serving": "kill Rasa amid 200 bookings over REST; needs PostgreSQL and Redis",
     "stories": "compare story mode with TED on public bots",
 }
 

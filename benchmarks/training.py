@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import ROOT
+from rasa_rl_policies.dialogue.text_files import read_yaml
 from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.storage.team import load_team_from_model
 
@@ -20,17 +21,30 @@ def task_config(tasks: Path, *policies: dict[str, Any]) -> str:
     return json.dumps(header | {"importers": importers, "policies": policies}, indent=1)
 
 
+def described_tasks(source: Path, tables: Path) -> dict[str, Any]:
+    """The tasks, with paths that hold wherever they are saved."""
+    return {
+        name: task | ({"table": str((tables / task["table"]).resolve())} if "table" in task else {})
+        for name, task in read_yaml(source)["tasks"].items()
+    }
+
+
+def saved_tasks(path: Path, tasks: dict[str, Any]) -> Path:
+    path.write_text(json.dumps({"tasks": tasks}), encoding="utf-8")
+    return path
+
+
 def train(
     project: Path, out: Path, tasks: Path, policy: dict[str, Any], part: str = "core"
 ) -> Path:
-    """`part` is "core" or "nlu". The config, the cache and the model go into `out`."""
-    config = out / "config.yml"
+    """`part` is "core", "nlu" or empty. The config, the cache and the model go into `out`."""
+    config, name = out / "config.yml", part or "model"
     config.write_text(task_config(tasks, {"name": "RulePolicy"}, policy), encoding="utf-8")
     environment = {"RASA_CACHE_DIRECTORY": str(out / "cache"), "RASA_TELEMETRY_ENABLED": "false"}
     environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])
-    arguments = ["--config", str(config), "--out", str(out), "--fixed-model-name", part]
+    arguments = ["--config", str(config), "--out", str(out), "--fixed-model-name", name]
     done = subprocess.run(
-        [sys.executable, "-m", "rasa", "train", part, *arguments],
+        [sys.executable, "-m", "rasa", "train", *filter(None, [part]), *arguments],
         cwd=project,
         env=environment | os.environ,
         capture_output=True,
@@ -39,7 +53,7 @@ def train(
     )
     if done.returncode:
         raise RuntimeError(done.stdout + done.stderr)
-    return out / f"{part}.tar.gz"
+    return out / f"{name}.tar.gz"
 
 
 def trained_team(project: Path, out: Path, tasks: Path, policy: dict[str, Any]) -> Team:

@@ -11,6 +11,10 @@ tasks:
       day: &week [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
       time: time
     books: a table at {name}
+    # To book into SQL through actions.py, uncomment these.
+    # action: action_save_table
+    # change_action: action_save_table
+    # cancel_action: action_cancel_table
     words: [place to eat, somewhere to eat, something to eat, eat, food, dine,
             dinner, lunch, hungry, table]
     examples:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from argparse import Namespace
 from collections.abc import Sequence
@@ -16,9 +15,9 @@ from typing import Any, NamedTuple
 from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
 from benchmarks.systems import SYSTEMS
 from benchmarks.tables import mean, percent, print_table
-from benchmarks.training import train
+from benchmarks.training import described_tasks, saved_tasks, train
 from benchmarks.workers import workers
-from rasa_rl_policies.dialogue.task_file import load_tasks, read_yaml
+from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.evaluation.scores import Outcomes, random_decider, simulate
 from rasa_rl_policies.multitask.team import Team
@@ -83,27 +82,16 @@ def _children_seconds() -> float:
     return os.times().children_user + os.times().children_system
 
 
-def _described(source: Path, tables: Path) -> dict[str, Any]:
-    """The tasks, with paths that hold wherever they are saved."""
-    return {
-        name: task | ({"table": str((tables / task["table"]).resolve())} if "table" in task else {})
-        for name, task in read_yaml(source)["tasks"].items()
-    }
-
-
-def _saved(path: Path, tasks: dict[str, Any]) -> Path:
-    path.write_text(json.dumps({"tasks": tasks}), encoding="utf-8")
-    return path
-
-
 def _copies(work: Path, count: int) -> Path:
-    five = islice(_described(EXAMPLE_TASKS, EXAMPLE_TASKS.parent).items(), 5)
+    five = islice(described_tasks(EXAMPLE_TASKS, EXAMPLE_TASKS.parent).items(), 5)
     tasks = {f"{name}{n}": task for n, (name, task) in zip(range(count), cycle(five))}
-    return _saved(work / f"{count}.yml", tasks)
+    return saved_tasks(work / f"{count}.yml", tasks)
 
 
 def _unseen_tasks(work: Path, data: Path) -> Path:
-    return _saved(work / "unseen.yml", _described(Path(__file__).with_name("unseen.yml"), data))
+    return saved_tasks(
+        work / "unseen.yml", described_tasks(Path(__file__).with_name("unseen.yml"), data)
+    )
 
 
 def _outcomes(teams: Sequence[Team], rate: float, is_random: bool = False) -> list[Outcomes]:

@@ -17,8 +17,8 @@ from benchmarks.multiwoz.acts import columns_of
 from rasa_rl_policies.components.listening import listen
 from rasa_rl_policies.components.state import State
 from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.table_files import read_text
 from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.dialogue.values import fold, format_time, parse_time
 
 _TOKENISED = re.compile(r" (?=n't\b|'(m|s|d|ll|ve|re)\b|[.,?!])")

@@ -14,7 +14,7 @@ from tabulate import tabulate
 
 from benchmarks.stories.generated import generated_bot
 from benchmarks.stories.projects import Project, copy_of
-from rasa_rl_policies.dialogue.task_file import read_yaml
+from rasa_rl_policies.dialogue.text_files import read_yaml
 from rasa_rl_policies.evaluation.scores import wilson_interval
 
 SEEDS = (101, 102, 103)  # nothing was tuned on these

@@ -18,7 +18,7 @@ from ruamel.yaml import YAML
 
 from benchmarks import ROOT
 from benchmarks.stories import jobs
-from rasa_rl_policies.dialogue.task_file import read_yaml
+from rasa_rl_policies.dialogue.text_files import read_yaml
 
 HELD_OUT_SHARE = 0.2
 

@@ -37,15 +37,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("rasa-rl", description="Look into RL dialogue policies.")
+    parser = argparse.ArgumentParser("rasa-rl", description="Build and test RL dialogue bots.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary, add_arguments in (
+        ("init", "write a Rasa project that searches your tables", _init),
         ("compare", "train configs, and play the same simulated users against each", _compare),
         ("evaluate", "score a model on simulated users", _evaluate),
         ("simulate", "print a model's dialogues, or write them as stories", _simulate),
         ("slots", "list the slots that share values, and draw the evidence", _slots),
         ("actions", "list the responses, intents, entities and slots of tasks", _actions),
+        ("bookings", "list or export the bookings in the tracker store", _bookings),
     ):
         command = commands.add_parser(name, help=summary, description=summary)
         add_arguments(command)
@@ -53,6 +55,19 @@ def _parser() -> argparse.ArgumentParser:
         _add(command, "--seed", _whole_number(0, most), "0", "of anything random")
         command.add_argument("--json", action="store_true", help="print JSON")
     return parser
+
+
+def _init(command: argparse.ArgumentParser) -> None:
+    kinds = "a .csv, .tsv, .xlsx or .json file"
+    command.add_argument("tables", type=Path, nargs="+", metavar="TABLE", help=kinds)
+    _add(command, "--out", Path, "bot", "the project's folder")
+    order = "whether the day or the month comes first in dates like 03/04/2027"
+    command.add_argument("--date-order", choices=["dmy", "mdy"], help=order)
+
+
+def _bookings(command: argparse.ArgumentParser) -> None:
+    _add(command, "--endpoints", Path, "endpoints.yml", "the file that names the tracker store")
+    _add(command, "--out", Path, None, "write them to this new .csv or .xlsx file")
 
 
 def _compare(command: argparse.ArgumentParser) -> None:

@@ -19,14 +19,15 @@ from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks
 from rasa_rl_policies.components.replay import Replayer
 from rasa_rl_policies.components.task_config import with_tasks
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.task_file import path_in_config
+from rasa_rl_policies.dialogue.text_files import path_in_config
 from rasa_rl_policies.language import responses
 from rasa_rl_policies.language.examples import generated_examples
-from rasa_rl_policies.language.glossary import packaged
 from rasa_rl_policies.language.mentions import all_entities
+from rasa_rl_policies.language.phrasebook import example_templates
 from rasa_rl_policies.language.tokens import words_of
 
 _FALLBACK_RESPONSE = "utter_default"
+_SMALL_TALK = "greet", "thank", "goodbye"
 
 
 class TaskImporter(RasaFileImporter):
@@ -60,10 +61,10 @@ class TaskImporter(RasaFileImporter):
 
     def get_nlu_data(self, language: str | None = "en") -> TrainingData:
         examples = generated_examples(self._task_set)
-        nonsense = packaged("examples.yml")["nonsense"]
-        examples |= dict.fromkeys(nonsense, DEFAULT_NLU_FALLBACK_INTENT_NAME)
+        templates = example_templates(self._task_set)
+        examples |= dict.fromkeys(templates["nonsense"], DEFAULT_NLU_FALLBACK_INTENT_NAME)
         for intent in self._small_talk:
-            examples |= dict.fromkeys(packaged("examples.yml")["small_talk"][intent], intent)
+            examples |= dict.fromkeys(templates[intent], intent)
         generated = [
             Message.build(text, intent)
             for text, intent in examples.items()
@@ -118,8 +119,9 @@ class TaskImporter(RasaFileImporter):
         taken = {*self._project_domain.intents, *self._project_nlu.intents, *self._intents}
         return [
             intent
-            for intent, examples in packaged("examples.yml")["small_talk"].items()
-            if intent not in taken and words_of(examples[0]) not in self._project_intents_by_text
+            for intent, examples in example_templates(self._task_set).items()
+            if intent in _SMALL_TALK and intent not in taken
+            if examples and words_of(examples[0]) not in self._project_intents_by_text
         ]
 
     @cached_property
@@ -127,9 +129,8 @@ class TaskImporter(RasaFileImporter):
         task_set, project = self._task_set, self._project_domain
         entities = all_entities(task_set)
         texts = responses.all_responses(task_set)
-        texts[_FALLBACK_RESPONSE] = ["Sorry, I can't help with that."]
-        for intent in self._small_talk:
-            texts[f"utter_{intent}"] = [responses.small_talk_responses(task_set)[intent]]
+        for name in _FALLBACK_RESPONSE, *(f"utter_{intent}" for intent in self._small_talk):
+            texts[name] = responses.plain_response(task_set, name)
         generated = {
             # Only our intents show the entities to other policies, which never trained on them.
             "intents": [
@@ -158,7 +159,7 @@ class TaskImporter(RasaFileImporter):
                 if name not in project.responses
             },
             "actions": sorted(
-                {task.spec.action for task in task_set.tasks if task.spec.action}
+                {action for task in task_set.tasks for action in task.spec.actions}
                 - set(project.user_actions)
             ),
         }

@@ -15,9 +15,10 @@ from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.spec import SharingSpec
-from rasa_rl_policies.dialogue.table_files import read_text
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.text_files import read_text
+from rasa_rl_policies.language.phrasebook import check_phrasebook
 from rasa_rl_policies.storage.files import Reader
 from rasa_rl_policies.training.jobs import code_fingerprint
 
@@ -42,7 +43,9 @@ def configured_tasks(path: str | None, component: str) -> TaskSet:
     if not path:
         raise InvalidConfigException(_NO_IMPORTER.format(component=component))
     with as_rasa_errors():
-        return load_tasks(Path(path))
+        task_set = load_tasks(Path(path))
+        check_phrasebook(task_set)
+        return task_set
 
 
 def stored(

@@ -3,56 +3,34 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from enum import IntEnum
-from typing import NamedTuple
 
-import numpy as np
 from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME, INTENT_MESSAGE_PREFIX
 from rasa.shared.core.constants import DEFAULT_INTENTS
 from rasa.shared.core.events import UserUttered
 
+from rasa_rl_policies.components.booking_talk import (
+    about_a_booking,
+    answer_to_cancelling,
+    with_reference_taken,
+)
+from rasa_rl_policies.components.heard import Claim, Heard, Topic
 from rasa_rl_policies.components.state import ONLY, State
-from rasa_rl_policies.dialogue.acts import Move, Signal, UserActs
+from rasa_rl_policies.dialogue.acts import Move, Signal
 from rasa_rl_policies.dialogue.alternatives import alternatives
-from rasa_rl_policies.dialogue.belief import Belief, Booking
+from rasa_rl_policies.dialogue.belief import Booking
 from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.glossary import title
 from rasa_rl_policies.language.mentions import VALUE, Mention, mentions_from_entities
 from rasa_rl_policies.language.message import LIKELY, SURE, TASK_ACT, UNCLEAR, Message
-from rasa_rl_policies.language.references import split_between, task_meant_by, with_same_resolved
+from rasa_rl_policies.language.phrasebook import heard_as
+from rasa_rl_policies.language.references import split_between, with_same_resolved
 from rasa_rl_policies.language.routing import named_tasks, route
 from rasa_rl_policies.language.spotter import MAX_MESSAGE_LENGTH
 from rasa_rl_policies.language.tokens import tokenize
-from rasa_rl_policies.language.understanding import Understood, asked_fields, understand
+from rasa_rl_policies.language.understanding import Understood, asked_fields
 from rasa_rl_policies.multitask.controller import NO_TASK
-
-
-class Claim(IntEnum):
-    """How strongly the message belongs to the tasks."""
-
-    LEFTOVER = 0  # only if no other policy knows what to do
-    OURS = 1  # unless the project has a rule for it
-    ANSWER = 2  # it answers our own question
-
-
-class Topic(IntEnum):
-    TURN = 0  # for the task's agent to reply to
-    CANCEL = 1
-    DECLINE_RESUME = 2
-    PAST_BOOKING = 3
-    NO_TASK = 4
-
-
-class Heard(NamedTuple):
-    topic: Topic
-    claim: Claim
-    message: Message
-    task: int = NO_TASK
-    understood: Understood | None = None
-    also: tuple[int, UserActs] | None = None  # a second task that the message asks for
 
 
 def listen(state: State, event: UserUttered) -> Heard | None:
@@ -61,6 +39,9 @@ def listen(state: State, event: UserUttered) -> Heard | None:
     if read is None:
         return None
     message, intended = read
+    message, referred = with_reference_taken(state, message)
+    if answer := answer_to_cancelling(state, message, referred):
+        return answer
     message = with_same_resolved(message, state.task_set, state.recall)
     asked = {field.name for field in _asked(state)}
     named = named_tasks(state.task_set, message.mentions, intended, state.active, asked)
@@ -87,6 +68,8 @@ def listen(state: State, event: UserUttered) -> Heard | None:
 
     recency = state.controller.last_turn[0].tolist()
     task = route(state.task_set, message.mentions, named, intended, state.active, asked, recency)
+    if heard := about_a_booking(state, message, task, names_a_task, referred):
+        return heard
     topic, understood = Topic.NO_TASK, None
     if task != NO_TASK:
         topic, understood = _read_for_task(state, task, message, bool(named) or task == intended)
@@ -103,12 +86,9 @@ def _two_tasks(state: State, parts: list[tuple[str, Message]]) -> Heard:
     (first, message), (second, rest) = ((state.task_set.index[name], part) for name, part in parts)
     topic, understood = _read_for_task(state, first, message, is_named=True)
     _, later = _read_for_task(state, second, replace(rest, act=TASK_ACT), is_named=True)
-    if topic != Topic.TURN:  # nothing is left to do for the first
-        return Heard(
-            Topic.TURN if later else topic, Claim.OURS, rest, second if later else first, later
-        )
-    assert understood
-    if later is None:
+    if understood is None and later:  # nothing is left to do for the first
+        return Heard(Topic.TURN, Claim.OURS, rest, second, later)
+    if understood is None or later is None:
         return Heard(topic, Claim.OURS, message, first, understood)
     understood.comes_next = title(state.task_set.tasks[second])
     return Heard(topic, Claim.OURS, message, first, understood, (second, later.acts))
@@ -120,12 +100,11 @@ def _read_for_task(
     task, belief = state.task_set.tasks[index], state.controller.belief(index)[ONLY]
     booked, switches = belief.booking[0] == Booking.MADE, index != state.active
     if message.act == "cancel":
-        return Topic.PAST_BOOKING if booked else Topic.CANCEL, None
+        return Topic.CANCEL, None
     if switches:
         belief.move[0] = Move.WAIT
-    understood = understand(task, belief, message, state.codebook)
+    understood = state.understand(index, belief, message)
     acts = understood.acts
-    _name_places(state, task, message, acts)
 
     picked = [place for place, words in enumerate(keywords.ORDINALS) if message.has(words)]
     agrees = picked or message.says_yes or message.act in ("book", "dont_care")
@@ -134,13 +113,9 @@ def _read_for_task(
         _accept_alternative(state, index, understood, picked[0] if picked else 0)
 
     if understood.has_content or understood.out_of_range:
-        if booked and _is_about_the_booking(task, belief, understood, message.act):
-            return Topic.PAST_BOOKING, None
         if switches and belief.offered[0] and not (booked or acts.signal[0] or acts.asks.any()):
             acts.signal[0] = Signal.START
         return Topic.TURN, understood
-    if booked and (understood.asks_reference or (message.act == "book" and not is_named)):
-        return Topic.PAST_BOOKING, None
     answers = state.question and not switches and acts.signal[0] != Signal.NONE
     if (is_named or switches) and not answers:
         keeps_signal = acts.signal[0] in (Signal.BOOK, Signal.ANOTHER) and not booked
@@ -150,18 +125,6 @@ def _read_for_task(
         if answers_notice or message.act == UNCLEAR:
             return Topic.NO_TASK, None
     return Topic.TURN, understood
-
-
-def _name_places(state: State, task: Task, message: Message, acts: UserActs) -> None:
-    """A taxi "from the hotel" starts at the hotel that was offered."""
-    for place, field in enumerate(task.fields):
-        if field.kind is Kind.TEXT and np.isfinite(acts.values[0, place]):
-            meant = task_meant_by(
-                state.codebook.decode(field, acts.values[0, place]) or "", message
-            )
-            name = state.offered_name(meant) if meant else None
-            if name:
-                acts.values[0, place] = state.codebook.encode(field, name)
 
 
 def _asked(state: State) -> list[Column]:
@@ -203,7 +166,7 @@ def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | Non
     runner_up = max(
         (entry["confidence"] for entry in ranking if entry["name"] != intent), default=0
     )
-    message = Message(text, UNCLEAR, confidence, mentions, runner_up)
+    message = Message(text, UNCLEAR, confidence, mentions, runner_up, heard_as(task_set))
 
     for index, task in enumerate(task_set.tasks):
         if intent == task.intent and keywords.CANCELS.match(" ".join(message.words)):
@@ -243,14 +206,3 @@ def _accept_alternative(state: State, index: int, understood: Understood, place:
     for values in alternatives(task, belief.values[0])[place : place + 1]:
         differs = values != belief.values[0, task.lookup_part]
         understood.acts.values[0, task.lookup_part][differs] = values[differs]
-
-
-def _is_about_the_booking(task: Task, belief: Belief, understood: Understood, act: str) -> bool:
-    """Whether a message repeats or edits a finished booking, and does not start a new one."""
-    said = understood.acts.values[0]
-    differs = (said != UNSET) & (said != belief.values[0])
-    if task.table:
-        differs[task.lookup_part] &= ~task.table.fits(said[None, task.lookup_part], belief.row)[0]
-    if differs[task.lookup_part].any() or understood.acts.asks.any():
-        return False
-    return not differs.any() or act not in ("book", TASK_ACT)

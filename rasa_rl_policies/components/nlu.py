@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -24,6 +26,7 @@ from rasa_rl_policies.components.inputs import (
     inputs_fingerprint,
     stored,
 )
+from rasa_rl_policies.language.live_spotter import LiveSpotter
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
     NAMED_TASK,
@@ -35,14 +38,18 @@ from rasa_rl_policies.language.mentions import (
 )
 from rasa_rl_policies.language.spotter import Spotter
 from rasa_rl_policies.multitask.team import Team
-from rasa_rl_policies.storage.team import load_team, save_team
+from rasa_rl_policies.storage.files import Reader
+from rasa_rl_policies.storage.team import MANIFEST, load_team, save_team
 
 _KINDS = (VALUE, NAMED_TASK, NAMED_COLUMN, NO_PREFERENCE, QUESTIONED)
 _FEATURE_WEIGHT = 4.0  # one mention should count for about as much as a word's n-grams
+_MENTIONS = "task_mentions"
+_latest_spotter: dict[bytes, Spotter] = {}
 
 
 class _SpottingComponent(GraphComponent):
     _spotter: Spotter
+    _live_spotter: LiveSpotter
 
     def __init__(
         self,
@@ -81,8 +88,8 @@ class _SpottingComponent(GraphComponent):
         **kwargs: Any,
     ) -> _SpottingComponent:
         component = cls(config, model_storage, resource, execution_context)
-        team, _ = stored(load_team, model_storage, resource)
-        component._spotter = Spotter(team.task_set)
+        component._spotter = stored(_load_spotter, model_storage, resource)
+        component._live_spotter = LiveSpotter(component._spotter)
         return component
 
     def train(self, training_data: TrainingData) -> Resource:
@@ -92,7 +99,19 @@ class _SpottingComponent(GraphComponent):
         return self._resource
 
     def _mentions(self, message: Message) -> list[Mention]:
-        return self._spotter.spot(message.get(TEXT) or "", date.today())
+        """Found once for both components, as it may take a look at a database."""
+        if _MENTIONS not in message.data:
+            message.set(_MENTIONS, self._live_spotter.spot(message.get(TEXT) or "", date.today()))
+        return message.get(_MENTIONS)
+
+
+def _load_spotter(read: Reader, source: object) -> Spotter:
+    """Both components store the same tasks, and a large table takes seconds to index."""
+    digest = hashlib.sha256(read(MANIFEST)).digest()
+    if digest not in _latest_spotter:
+        _latest_spotter.clear()
+        _latest_spotter[digest] = Spotter(load_team(read, source)[0].task_set)
+    return _latest_spotter[digest]
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.ENTITY_EXTRACTOR, is_trainable=True)
@@ -134,26 +153,33 @@ class TaskFeaturizer(_SpottingComponent, SparseFeaturizer):
         """The tasks are checked when they are loaded."""
 
     def process_training_data(self, training_data: TrainingData) -> TrainingData:
-        self.process(training_data.training_examples)
+        self._mark(
+            training_data.training_examples, lambda m: self._spotter.spot(m.get(TEXT), date.today())
+        )
         return training_data
 
     def process(self, messages: list[Message]) -> list[Message]:
+        self._mark(messages, self._mentions)
+        return messages
+
+    def _mark(self, messages: list[Message], spot: Callable[[Message], list[Mention]]) -> None:
         for message in messages:
             tokens = message.get(TOKENS_NAMES[TEXT])
             if not tokens:
                 continue
-            marks = np.zeros((len(tokens), len(_KINDS) + len(self._spotter.task_index)))
-            for mention in self._mentions(message):
+            marks = np.zeros((len(tokens), len(_KINDS) + len(self._spotter.task_set.index)))
+            for mention in spot(message):
                 inside = [t.start < mention.end and mention.start < t.end for t in tokens]
                 marks[np.ix_(inside, self._columns(mention))] = _FEATURE_WEIGHT
             sentence = marks.max(axis=0, keepdims=True)
             self.add_features_to_message(coo_matrix(marks), coo_matrix(sentence), TEXT, message)
-        return messages
 
     def _columns(self, mention: Mention) -> list[int]:
         columns = [_KINDS.index(QUESTIONED if mention.stance == QUESTIONED else mention.kind)]
         if mention.kind == NAMED_TASK:
-            columns += [len(_KINDS) + self._spotter.task_index[r.task] for r in mention.readings]
+            columns += [
+                len(_KINDS) + self._spotter.task_set.index[r.task] for r in mention.readings
+            ]
         # Any word after "to" may be a place, which says little about the intent.
         is_guess = mention.kind == VALUE and not any(
             reading.strength == Strength.FIRM or reading.value[:1].isdigit()

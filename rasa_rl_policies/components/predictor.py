@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,21 +11,34 @@ from rasa.shared.core.constants import ACTION_LISTEN_NAME
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
 
+from rasa_rl_policies.components.booking import awaited_task, booking_outcome
+from rasa_rl_policies.components.heard import Claim
 from rasa_rl_policies.components.history import METADATA_KEY, Checkpoint, last_checkpoint
-from rasa_rl_policies.components.listening import Claim, listen
+from rasa_rl_policies.components.listening import listen
 from rasa_rl_policies.components.quirks import fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.components.replay import Replayer, take_slots
+from rasa_rl_policies.components.reply import Reply
 from rasa_rl_policies.components.speaking import (
-    Reply,
-    booking_outcome,
     reminder,
     reply_to,
 )
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.belief import Belief
+from rasa_rl_policies.dialogue.columns import Codebook
+from rasa_rl_policies.dialogue.live_table import with_live_tables
+from rasa_rl_policies.dialogue.mistakes import Unreachable
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.language.responses import ACTIVE_TASK, LEAD
+from rasa_rl_policies.language.responses import (
+    ACTIVE_TASK,
+    BOOKINGS,
+    LEAD,
+    UNAVAILABLE,
+    keeps_bookings,
+)
+from rasa_rl_policies.multitask.controller import NO_TASK
 from rasa_rl_policies.multitask.team import Team
+
+logger = logging.getLogger(__name__)
 
 # At ten actions without a listen, Rasa stops answering the conversation.
 _MOST_ACTIONS_BEFORE_REMINDER = 8
@@ -58,6 +72,15 @@ class Predictor:
             ours_last = turn.actions[-1] in self._replayer.own_actions
             return Bid(ACTION_LISTEN_NAME, Claim.OURS) if ours_last else None
 
+        try:
+            return self._reply(tracker, checkpoint)
+        except Unreachable as error:
+            logger.warning(error)
+            return None if turn.actions else _unavailable(tracker, Claim.OURS)
+
+    def _reply(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> Bid | None:
+        turn = checkpoint.turns[-1]
+        assert turn.message
         if turn.actions:
             complete = self._project_replies.get(turn.message.intent_name or "", [])
             if turn.actions not in complete or len(turn.actions) > _MOST_ACTIONS_BEFORE_REMINDER:
@@ -70,6 +93,11 @@ class Predictor:
         heard = listen(state, turn.message)
         if heard is None:
             return None
+        meant = (
+            state.active_name if heard.task == NO_TASK else state.task_set.tasks[heard.task].name
+        )
+        if stored := state.out_of_reach.get(meant):
+            return _unavailable(tracker, Claim.ANSWER if stored["move"] else heard.claim)
         reply = reply_to(state, heard, partial(self._decide, state))
         return _first_action(tracker, state, reply, heard.claim)
 
@@ -89,7 +117,7 @@ class Predictor:
         def remember(task: Task, belief: Belief, plan: int) -> None:
             self._decide(state, task_set.index[task.name], belief)
 
-        if state.awaiting in task_set.index:
+        if awaited_task(state):
             booking_outcome(state, checkpoint.turns[0].slots)
         for turn in checkpoint.turns[:-1]:
             self._replayer.replay(state, turn, remember)
@@ -97,8 +125,14 @@ class Predictor:
         return state
 
     def _restored(self, tracker: DialogueStateTracker, checkpoint: Checkpoint) -> State:
-        given = self.team.task_set, _conversation_id(tracker, checkpoint), self.team.habits
-        return State.restore(*given, checkpoint.snapshot) if checkpoint.snapshot else State(*given)
+        codebook, identity = Codebook(), _conversation_id(tracker, checkpoint)
+        task_set = with_live_tables(self.team.task_set, codebook)
+        state = State(task_set, identity, self.team.habits, codebook)
+        if checkpoint.snapshot:
+            state.restore(checkpoint.snapshot)
+        else:  # Rasa carries slots over into a new session
+            state.take_bookings(checkpoint.turns[0].slots.get(BOOKINGS) or [])
+        return state
 
     def _decide(self, state: State, task: int, belief: Belief) -> int:
         return int(self.team.decide(task, belief, state.controller.memory(ONLY))[0])
@@ -115,7 +149,14 @@ def _first_action(tracker: DialogueStateTracker, state: State, reply: Reply, cla
     stored = {"actions": reply.actions, "state": state.snapshot()}
     if reply.booking:
         stored["booking"] = reply.booking
+    if reply.booking and keeps_bookings(state.task_set):
+        events.append(SlotSet(BOOKINGS, [booked._asdict() for booked in state.bookings]))
     return Bid(reply.actions[0], claim, events, {METADATA_KEY: stored})
+
+
+def _unavailable(tracker: DialogueStateTracker, claim: Claim) -> Bid:
+    """With no snapshot, so that the conversation stands as it did before the message."""
+    return Bid(UNAVAILABLE, claim, _slot_events(tracker, {LEAD: ""}))
 
 
 def _slot_events(tracker: DialogueStateTracker, slots: dict[str, Any]) -> list[SlotSet]:

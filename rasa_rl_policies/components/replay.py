@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from rasa_rl_policies.components.booking import awaited_task, booking_outcome
+from rasa_rl_policies.components.heard import Topic
 from rasa_rl_policies.components.history import Turn
-from rasa_rl_policies.components.listening import Topic, listen
-from rasa_rl_policies.components.speaking import booking_outcome, side_reply, take_turn, task_reply
+from rasa_rl_policies.components.listening import listen
+from rasa_rl_policies.components.speaking import side_reply, take_turn, task_reply
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Plan
 from rasa_rl_policies.dialogue.belief import Belief, Booking
@@ -18,6 +20,7 @@ from rasa_rl_policies.dialogue.values import TAKEN_BACK, UNSET, fold
 from rasa_rl_policies.language.replies import Phrases
 from rasa_rl_policies.language.responses import (
     ANYTHING_ELSE,
+    UNAVAILABLE,
     all_responses,
     move_act,
     response_name,
@@ -31,7 +34,7 @@ class Replayer:
 
     def __init__(self, task_set: TaskSet) -> None:
         self._tasks = task_set.tasks
-        booking_actions = {task.spec.action for task in self._tasks if task.spec.action}
+        booking_actions = {action for task in self._tasks for action in task.spec.actions}
         self.own_actions = {*all_responses(task_set), *booking_actions}
 
     def replay(
@@ -42,7 +45,8 @@ class Replayer:
     ) -> str | None:
         """Returns what is wrong with the turn, if our policies could not have played it."""
         ours = [action for action in turn.actions if action in self.own_actions]
-        heard = listen(state, turn.message) if turn.message and ours else None
+        is_answered = ours and UNAVAILABLE not in ours
+        heard = listen(state, turn.message) if turn.message and is_answered else None
         problem = None
         if heard and heard.topic == Topic.TURN:
             task, belief = self._tasks[heard.task], take_turn(state, heard)
@@ -53,12 +57,9 @@ class Replayer:
             else:
                 on_decision(task, belief[ONLY], plan)
                 expected = task_reply(state, heard, belief, plan).actions
-                if state.awaiting:
-                    assumed = {slot_name(task, "reference"): response_name(task, "booked") in ours}
-                    expected += booking_outcome(state, assumed | turn.slots).actions
-                problem = _difference(ours, expected)
+                problem = _difference(ours, expected + _outcome(state, turn))
         elif heard:
-            problem = _difference(ours, side_reply(state, heard).actions)
+            problem = _difference(ours, side_reply(state, heard).actions + _outcome(state, turn))
         elif turn.message and not ours:
             state.forget_questions()
         take_slots(state, turn)
@@ -68,9 +69,12 @@ class Replayer:
 def take_slots(state: State, turn: Turn) -> None:
     """Honour the tasks' slots that other actions set or reset."""
     if turn.reset:
+        state.out_of_reach, state.amending = {}, {}
         for index in list(state.controller.beliefs):
             state.controller.cancel(index, ONLY)
     for index, task in enumerate(state.task_set.tasks if turn.slots else ()):
+        if task.name in state.out_of_reach:
+            continue
         given = {
             f: turn.slots[slot_name(task, f.name)]
             for f in task.fields
@@ -92,6 +96,16 @@ def take_slots(state: State, turn: Turn) -> None:
             belief.move[belief.move == Move.READ_BACK] = Move.WAIT
 
 
+def _outcome(state: State, turn: Turn) -> list[str]:
+    """The reply after a booking action. A story need not log the reference that it returned."""
+    task = awaited_task(state)
+    if task is None:
+        return []
+    done = {response_name(task, "booked"), response_name(task, "booking_cancelled")}
+    assumed = {slot_name(task, "reference"): not done.isdisjoint(turn.actions)}
+    return booking_outcome(state, assumed | turn.slots).actions
+
+
 def _difference(logged: list[str], expected: list[str]) -> str | None:
     # A story need not spell out the note that comes with carried values.
     if logged in (expected, [action for action in expected if not action.endswith("_carried")]):
@@ -107,12 +121,12 @@ def _logged_plan(
     plan = Plan(offer, Move.WAIT)
     for candidate in task.plans:
         name = response_name(task, move_act(task, candidate.move, candidate.field))
-        if name in actions or (candidate.move == Move.BOOKED and task.spec.action in actions):
+        if name in actions or (candidate.move == Move.BOOKED and {*task.spec.actions} & {*actions}):
             plan = candidate._replace(offer=offer, echo=response_name(task, "echo") in actions)
     named = ", ".join(actions)
     if plan not in task.plans:
         return None, f"{named} cannot be one reply"
-    speaks_for_task = {*task_responses(task), task.spec.action}.intersection(actions)
+    speaks_for_task = {*task_responses(task), *task.spec.actions}.intersection(actions)
     only_closes = actions == [ANYTHING_ELSE] or actions[0].endswith("_resume")
     if not speaks_for_task and not only_closes:
         return None, f"the message goes to the task '{task.name}', which cannot reply {named}"
@@ -135,7 +149,7 @@ def _pin_row(task: Task, belief: Belief, slots: dict[str, Any]) -> str | None:
     matches = task.table.matching_rows(belief.values[0, task.lookup_part])
     candidates = () if belief.offered[0] else matches
     for row in (belief.row[0], *candidates):
-        if all(fold(task.cells[name][row]) == value for name, value in claims.items()):
+        if all(fold(task.table.cells[name][row]) == value for name, value in claims.items()):
             belief.row[0] = row
             return None
     stated = ", ".join(f"{name} '{slots[slot_name(task, name)]}'" for name in claims)

@@ -5,30 +5,49 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
+import logging
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rasa_rl_policies.dialogue.acts import NO_FIELD, Move
-from rasa_rl_policies.dialogue.belief import Belief, Booking, drop_question, look_up
+from rasa_rl_policies.components.stored_belief import (
+    EVERYWHERE,
+    OF_A_BOOKING,
+    restored_belief,
+    stored_belief,
+)
+from rasa_rl_policies.dialogue.acts import Move
+from rasa_rl_policies.dialogue.belief import Belief, Booking, drop_question, has_subject
 from rasa_rl_policies.dialogue.columns import Codebook
-from rasa_rl_policies.dialogue.tables import NO_ROW
-from rasa_rl_policies.dialogue.tasks import Task, TaskSet
-from rasa_rl_policies.dialogue.values import UNSET
+from rasa_rl_policies.dialogue.mistakes import Unreachable
+from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.values import UNSET, Kind
+from rasa_rl_policies.language.message import Message
+from rasa_rl_policies.language.references import task_meant_by
+from rasa_rl_policies.language.replies import Phrases
+from rasa_rl_policies.language.understanding import Understood, understand
 from rasa_rl_policies.multitask.controller import NO_TASK, Controller, Habits
 
-SNAPSHOT_VERSION = 2
+logger = logging.getLogger(__name__)
+
+SNAPSHOT_VERSION = 3
 ONLY = np.array([0])  # serving is a batch of one
-_EVERYWHERE = np.array([True])
-_PLAIN_BELIEF = (
-    *("booking", "offered", "passed", "move", "just_offered", "invitations"),
-    *("signal", "stalls", "volunteered", "turned_down", "unease", "yeses"),
+_PLAIN_STATE = (
+    *("turn", "last_notice", "asked_again"),
+    *("bookings_made", "amending", "to_cancel", "awaiting"),
 )
-_FLAGS_BY_FIELD = ("taken_back", "carried", "stated")
-_ADDED_IN_VERSION_2 = dict(unease=0.0, yeses=0, carried=[], stated=[], trust={}, rivals={})  # noqa: C408
-_PLAIN_STATE = ("turn", "bookings_made", "references", "last_notice", "asked_again", "awaiting")
 _REFERENCE_LENGTH = 8
+
+
+class Booked(NamedTuple):
+    """A booking that stands."""
+
+    task: str
+    reference: str
+    summary: str
+    belief: dict[str, Any]  # as stored
 
 
 @dataclass
@@ -38,12 +57,16 @@ class State:
     habits: Habits = field(default_factory=Habits)
     codebook: Codebook = field(default_factory=Codebook)
     turn: int = 0
-    bookings_made: int = 0
-    references: dict[str, str] = field(default_factory=dict)  # the latest of each task
     last_notice: str | None = None  # the last reply, if it belonged to no task
     asked_again: int = 0  # times since the user last spoke to a task
-    awaiting: str | None = None  # the task whose booking action is running
     spoke_last: bool = True
+    out_of_reach: dict[str, Any] = field(default_factory=dict)  # stored beliefs whose table is
+
+    bookings: list[Booked] = field(default_factory=list)  # the latest to be spoken of comes last
+    bookings_made: dict[str, int] = field(default_factory=dict)  # by task, changes included
+    amending: dict[str, str] = field(default_factory=dict)  # by task, the reference to replace
+    to_cancel: str | None = None  # the reference that we have just asked about
+    awaiting: dict[str, Any] | None = None  # what a running action is to do: see `Order`
 
     def __post_init__(self) -> None:
         self.controller = Controller(self.task_set.tasks, 1, self.habits)
@@ -71,9 +94,9 @@ class State:
     def forget_questions(self) -> None:
         """Someone else has replied since, so a "yes" is no longer meant for us."""
         if self.active != NO_TASK:
-            drop_question(self.controller.belief(self.active), _EVERYWHERE)
+            drop_question(self.controller.belief(self.active), EVERYWHERE)
         self.controller.resume[0] = NO_TASK
-        self.last_notice, self.spoke_last = None, False
+        self.last_notice, self.to_cancel, self.spoke_last = None, None, False
 
     def offered_name(self, task: str) -> str | None:
         key = self.task_set.tasks[self.task_set.index[task]].spec.key
@@ -97,113 +120,112 @@ class State:
         table, belief = self.task_set.tasks[index].table, self.controller.beliefs.get(index)
         return table.fetch(belief.row[0]) if table and belief and belief.offered[0] else {}
 
-    def booking_key(self, values: dict[str, str | None]) -> str:
+    def understand(self, index: int, belief: Belief, message: Message) -> Understood:
+        """A taxi "from the hotel" starts at the hotel that was offered."""
+        task = self.task_set.tasks[index]
+        understood = understand(task, belief, message, self.codebook)
+        values = understood.acts.values[0]
+        for place, column in enumerate(task.fields):
+            if column.kind is Kind.TEXT and np.isfinite(values[place]):
+                meant = task_meant_by(self.codebook.decode(column, values[place]) or "", message)
+                if name := meant and self.offered_name(meant):
+                    values[place] = self.codebook.encode(column, name)
+        return understood
+
+    def bookings_of(self, task: str) -> list[Booked]:
+        return [booked for booked in self.bookings if booked.task == task]
+
+    def reopen(self, booked: Booked) -> None:
+        """Its task's belief becomes what it was when that was booked, if the row is still there."""
+        index = self.task_set.index[booked.task]
+        task = self.task_set.tasks[index]
+        self.controller.beliefs[index] = restored_belief(task, booked.belief, self.codebook)
+        self.controller.unfinished[0, index] = False
+        self.bookings = [*(other for other in self.bookings if other != booked), booked]
+        self.amending.pop(booked.task, None)
+
+    def step_back(self, task: str, booking: Booking, move: Move) -> None:
+        """From a booking that was not made after all, to the question that now stands."""
+        index = self.task_set.index[task]
+        self.controller.unfinished[0, index] = True
+        if task in self.out_of_reach:
+            changes = {"booking": booking.value, "move": move.value, "unfinished": True}
+            self.out_of_reach[task] = self.out_of_reach[task] | changes
+        elif has_subject(self.task_set.tasks[index], self.controller.belief(index))[0]:
+            belief = self.controller.belief(index)
+            belief.booking[0], belief.move[0] = booking, move
+
+    def as_booked(self, index: int, reference: str) -> Booked:
+        """What the task's belief describes."""
+        task, belief = self.task_set.tasks[index], self.controller.belief(index)
+        stored = stored_belief(task, belief, self.codebook)
+        summary = Phrases(task, belief, self.codebook).booking()
+        return Booked(task.name, reference, summary, {name: stored[name] for name in OF_A_BOOKING})
+
+    def booking_key(self, task: str, values: object) -> str:
         """The same for every attempt at one booking, so that a retry cannot book twice."""
-        described = json.dumps([self.conversation_id, self.bookings_made, values], sort_keys=True)
+        made = self.bookings_made.get(task, 0)
+        described = json.dumps([self.conversation_id, made, values], sort_keys=True)
         return hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def snapshot(self) -> dict[str, Any]:
         """Names and text only, so that it still holds after tasks and tables have changed."""
         controller, tasks = self.controller, self.task_set.tasks
+        beliefs = {
+            tasks[index].name: stored_belief(tasks[index], belief, self.codebook)
+            | {
+                "last_turn": controller.last_turn[0, index].item(),
+                "unfinished": controller.unfinished[0, index].item(),
+            }
+            for index, belief in controller.beliefs.items()
+        }
         return {
             "version": SNAPSHOT_VERSION,
-            **{name: getattr(self, name) for name in _PLAIN_STATE},
-            "references": dict(self.references),
+            **{name: copy(getattr(self, name)) for name in _PLAIN_STATE},
+            "bookings": [booked._asdict() for booked in self.bookings],
             "active": self.active_name or None,
             "resume": tasks[self.resume].name if self.resume != NO_TASK else None,
             "memories": {name: rows[0].tolist() for name, rows in controller.memories.items()},
-            "tasks": {
-                tasks[index].name: {
-                    "last_turn": controller.last_turn[0, index].item(),
-                    "unfinished": controller.unfinished[0, index].item(),
-                    **_stored_belief(tasks[index], belief, self.codebook),
-                }
-                for index, belief in controller.beliefs.items()
-            },
+            "tasks": beliefs | self.out_of_reach,
         }
 
-    @classmethod
-    def restore(
-        cls, task_set: TaskSet, conversation_id: str, habits: Habits, snapshot: dict[str, Any]
-    ) -> State:
-        plain = {name: snapshot[name] for name in _PLAIN_STATE}
-        state = cls(task_set, conversation_id, habits, **plain)
-        state.references = dict(state.references)
-        controller = state.controller
+    def take_bookings(self, stored: list[dict[str, Any]]) -> None:
+        self.bookings = [
+            Booked(**entry) for entry in stored if entry["task"] in self.task_set.index
+        ]
+
+    def restore(self, written: dict[str, Any]) -> None:
+        task_set, controller = self.task_set, self.controller
+        snapshot = written if written["version"] > 2 else _from_version_2(written, task_set)
+        for name in _PLAIN_STATE:
+            setattr(self, name, copy(snapshot[name]))
+        self.take_bookings(snapshot["bookings"])
         controller.active[0] = task_set.index.get(snapshot["active"], NO_TASK)
         controller.resume[0] = task_set.index.get(snapshot["resume"], NO_TASK)
-        for name, memory in snapshot.get("memories", {}).items():
+        for name, memory in snapshot["memories"].items():
             controller.memories[name] = np.array([memory], dtype=np.float32)
-        for name, written in snapshot["tasks"].items():
-            if name in task_set.index:
-                stored = _ADDED_IN_VERSION_2 | written
-                index = task_set.index[name]
-                controller.last_turn[0, index] = stored["last_turn"]
-                controller.unfinished[0, index] = stored["unfinished"]
-                controller.beliefs[index] = _belief(task_set.tasks[index], stored, state.codebook)
-        return state
+        for name in snapshot["tasks"].keys() & task_set.index.keys():
+            index, stored = task_set.index[name], snapshot["tasks"][name]
+            controller.last_turn[0, index] = stored["last_turn"]
+            controller.unfinished[0, index] = stored["unfinished"]
+            try:
+                belief = restored_belief(task_set.tasks[index], stored, self.codebook)
+            except Unreachable as error:
+                logger.warning(f"Task '{name}': {error}")
+                self.out_of_reach[name] = stored
+                continue
+            controller.beliefs[index] = belief
+            reference = snapshot.get("references", {}).get(name)
+            if reference and belief.booking[0] == Booking.MADE:
+                self.bookings.append(self.as_booked(index, reference))
 
 
 def reference_from(booking_key: str) -> str:
     return base64.b32encode(bytes.fromhex(booking_key)).decode()[:_REFERENCE_LENGTH]
 
 
-def _stored_belief(task: Task, belief: Belief, codebook: Codebook) -> dict[str, Any]:
-    values = {f.name: codebook.decode(f, code) for f, code in zip(task.fields, belief.values[0])}
-    row, field_asked = int(belief.row[0]), belief.field[0]
-    cells = task.table.fetch(row) if task.table and row != NO_ROW else {}
-    identifying = {*task.field_index, *task.mention}
-    return {
-        **{name: getattr(belief, name)[0].item() for name in _PLAIN_BELIEF},
-        "values": {name: value for name, value in values.items() if value is not None},
-        "asks": [column.name for column, asked in zip(task.columns, belief.asks[0]) if asked],
-        "last_asks": [c.name for c, asked in zip(task.columns, belief.last_asks[0]) if asked],
-        **{
-            name: [f.name for f, holds in zip(task.fields, getattr(belief, name)[0]) if holds]
-            for name in _FLAGS_BY_FIELD
-        },
-        "trust": {
-            f.name: trust for f, trust in zip(task.fields, belief.trust[0].tolist()) if trust < 1
-        },
-        "rivals": {
-            f.name: codebook.decode(f, code)
-            for f, code in zip(task.fields, belief.rivals[0])
-            if np.isfinite(code)
-        },
-        "field": task.fields[field_asked].name if field_asked != NO_FIELD else None,
-        "position": row,
-        "row": {name: cell for name, cell in cells.items() if name in identifying},
-    }
-
-
-def _belief(task: Task, stored: dict[str, Any], codebook: Codebook) -> Belief:
-    belief = Belief.empty(task, 1)
-    for name in _PLAIN_BELIEF:
-        getattr(belief, name)[0] = stored[name]
-    belief.values[0] = [codebook.encode(f, stored["values"].get(f.name)) for f in task.fields]
-    for name in ("asks", "last_asks"):
-        getattr(belief, name)[0] = [column.name in stored[name] for column in task.columns]
-    for name in _FLAGS_BY_FIELD:
-        getattr(belief, name)[0] = [column.name in stored[name] for column in task.fields]
-    belief.trust[0] = [stored["trust"].get(f.name, 1.0) for f in task.fields]
-    belief.rivals[0] = [codebook.encode(f, stored["rivals"].get(f.name)) for f in task.fields]
-    belief.field[0] = task.field_index.get(stored["field"], NO_FIELD)
-    if task.table and stored["row"]:
-        belief.row[0] = task.table.locate(stored["row"], stored["position"])
-    look_up(task, belief, _EVERYWHERE, keep=_EVERYWHERE, advance=~_EVERYWHERE)
-    belief.offered &= belief.row != NO_ROW
-
-    # What was offered or asked has changed since, so the user's next answer cannot be about it.
-    row_is_gone = stored["offered"] and not belief.offered[0]
-    if row_is_gone and belief.booking[0] == Booking.MADE:
-        return Belief.empty(task, 1)
-    asked_for_what_is_gone = (
-        belief.move[0] in (Move.REQUEST, Move.CHECK, Move.CHOOSE) and belief.field[0] == NO_FIELD
-    )
-    if (
-        row_is_gone
-        or asked_for_what_is_gone
-        or not stored["values"].keys() <= task.field_index.keys()
-    ):
-        drop_question(belief, _EVERYWHERE)
-    return belief
+def _from_version_2(snapshot: dict[str, Any], task_set: TaskSet) -> dict[str, Any]:
+    """It, and version 1, counted all tasks' bookings together and kept only their `references`."""
+    made = dict.fromkeys(task_set.index, snapshot["bookings_made"])
+    added: dict[str, Any] = {"bookings": [], "amending": {}, "to_cancel": None, "awaiting": None}
+    return {"memories": {}, **snapshot, **added, "bookings_made": made}

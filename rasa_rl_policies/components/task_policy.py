@@ -17,13 +17,13 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
+from rasa_rl_policies.components.heard import Claim
 from rasa_rl_policies.components.inputs import (
     as_rasa_errors,
     configured_tasks,
     inputs_fingerprint,
     stored,
 )
-from rasa_rl_policies.components.listening import Claim
 from rasa_rl_policies.components.options import (
     LearningOptions,
     PolicyOptions,

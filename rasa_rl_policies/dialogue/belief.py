@@ -95,13 +95,16 @@ class Belief(Batch):
 
 
 def open_fields(task: Task, belief: Belief) -> np.ndarray:
-    """(n, fields): not given, and not made needless by a value for its alternative."""
+    """(n, fields): not given, and not made needless by a value for its alternative.
+
+    A range is asked for once, so its other end is never open.
+    """
     still_open = belief.values == UNSET
     given = np.isfinite(belief.values)
     for first, second in task.alternatives:
         still_open[:, first] &= ~given[:, second]
         still_open[:, second] &= ~given[:, first]
-    return still_open
+    return still_open & ~task.other_ends
 
 
 def lacks_required(task: Task, belief: Belief) -> np.ndarray:

@@ -108,7 +108,8 @@ def _take_values(
         named = given[:, key] & ~on_offer
         values[named, task.search_part] = UNSET
         new_search = (said != UNSET) & (said != values)
-        values[~named & (new_search[:, task.search_part].any(axis=1) | another), key] = UNSET
+        no_namesake = another & (belief.passed + 1 >= belief.count)
+        values[~named & (new_search[:, task.search_part].any(axis=1) | no_namesake), key] = UNSET
     for pair in task.alternatives:
         for field, other in (pair, pair[::-1]):
             replaces = given[:, field] & ~given[:, other]

@@ -60,6 +60,9 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
         twice = (belief.booking == Booking.CONFIRMED) & (belief.yeses > 1)
         yield moves == Move.READ_BACK, twice, "the user has agreed to it twice"
 
+    for field in np.flatnonzero(task.other_ends):
+        yield task.plan_fields == field, ~belief.taken_back[:, field], "a range is asked for once"
+
     assumed = belief.carried.copy()
     for pair in task.alternatives:
         assumed[:, pair] = assumed[:, pair].any(axis=1, keepdims=True)

@@ -15,6 +15,13 @@ class InputError(ValueError):
     """A file or option that cannot be used as it is."""
 
 
+class Unreachable(InputError):
+    """The database is down or slow, or is being left alone because it just was."""
+
+    def __init__(self, variable: str, cause: str) -> None:
+        super().__init__(f"the database in {variable} cannot be read: {cause}")
+
+
 def mistake(source: object, keys: Sequence[object], problem: str) -> InputError:
     where = [str(source), ".".join(map(str, keys))]
     return InputError(": ".join([*filter(None, where), problem]))

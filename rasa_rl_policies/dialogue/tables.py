@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from rasa_rl_policies.dialogue.columns import Column
 
 NO_ROW = -1
+ROW_ID = "#"  # among the cells of a live row, its primary key
 _CELLS_PER_PASS = 1 << 19  # searches x rows compared at once; keeps the work in cache
 _COMPARISONS: dict[str | None, np.ufunc] = {
     None: np.equal,
     "at_least": np.greater_equal,
     "at_most": np.less_equal,
 }
+
+Coder = Callable[[Column, str], float | None]
 
 
 class Found(NamedTuple):
@@ -28,15 +32,21 @@ class Table:
     """Cells as text for replies, and as codes for the columns that users search by.
 
     Searches take `wanted`, an (n, columns) array of codes. UNSET and ANY match every row, and
-    an empty cell matches no value.
+    an empty cell matches no value. A list matches each of its items, and has the code of one.
     """
 
     def __init__(
-        self, cells: dict[str, list[str]], searched: Sequence[Column], answered: Sequence[str] = ()
+        self,
+        cells: dict[str, list[str]],
+        searched: Sequence[Column],
+        answered: Sequence[str] = (),
+        code_of: Coder = Column.parse,
     ) -> None:
         self.cells = cells
         self.size = len(next(iter(cells.values())))
-        self.codes = np.array([_encode(column, cells[column.name]) for column in searched])
+        encoded = [_encode(column, cells[column.name], code_of) for column in searched]
+        self.codes = np.array([codes for codes, _ in encoded])
+        self._lists = {place: rows for place, (_, rows) in enumerate(encoded) if rows is not None}
         self.ordered = np.array([column.spec.compare is not None for column in searched])
         self.numeric = np.array([not column.choices for column in searched])
         # Each row's place in the order of offers: those that can answer the most come first.
@@ -72,7 +82,13 @@ class Table:
         """(n, columns): whether each search's row meets each of its wishes."""
         met = np.isinf(wanted)
         for column, compare in enumerate(self._comparisons):
-            met[:, column] |= compare(self.codes[column, rows], wanted[:, column])
+            if column in self._lists:
+                holders = self._holders(column, wanted[:, column])
+                met[:, column] |= (
+                    np.ravel(holders[np.arange(len(rows)), rows]) if len(rows) else False
+                )
+            else:
+                met[:, column] |= compare(self.codes[column, rows], wanted[:, column])
         return met
 
     def matching_rows(self, wanted: np.ndarray) -> np.ndarray:
@@ -95,8 +111,14 @@ class Table:
         ]
         return Found(*map(np.concatenate, zip(*parts)))
 
+    def _holders(self, column: int, codes: np.ndarray) -> csr_matrix:
+        """(n, rows): the lists that hold each code. The last item stands for all others."""
+        by_item = self._lists[column]
+        known = (codes >= 0) & (codes < by_item.shape[0])
+        return by_item[np.where(known, codes, -1).astype(int)]
+
     def _parts(self, wanted: np.ndarray) -> list[slice]:
-        step = max(1, _CELLS_PER_PASS // self.size)
+        step = max(1, _CELLS_PER_PASS // max(1, self.size))
         return [slice(start, start + step) for start in range(0, max(1, len(wanted)), step)]
 
     def _matches(self, wanted: np.ndarray) -> np.ndarray:
@@ -106,6 +128,9 @@ class Table:
             distinct, compare = self._distinct[column], self._comparisons[column]
             searches = np.flatnonzero(given[:, column])
             values, ranks = wanted[searches, column], self._ranks[column]
+            if column in self._lists:
+                matches[searches] &= self._holders(column, values).toarray()
+                continue
             low = np.searchsorted(distinct, values, "left") * (compare is not np.less_equal)
             high = np.searchsorted(distinct, values, "right")
             if compare is np.greater_equal:
@@ -157,6 +182,19 @@ def _count(matches: np.ndarray) -> np.ndarray:
     return matches.sum(axis=1, dtype=np.int32)
 
 
-def _encode(column: Column, cells: list[str]) -> np.ndarray:
-    codes = {cell: column.parse(cell) for cell in set(cells)}
-    return np.array([codes[cell] for cell in cells], dtype=float)  # None becomes NaN
+def _encode(
+    column: Column, cells: list[str], code_of: Coder
+) -> tuple[np.ndarray, csr_matrix | None]:
+    """Each row's code, NaN if it has none. For lists also (items, rows): who holds which."""
+    if column.spec.type != "list":
+        codes = {cell: code_of(column, cell) if cell else None for cell in dict.fromkeys(cells)}
+        return np.array([codes[cell] for cell in cells], dtype=float), None
+    held = {
+        c: [code_of(column, item) for item in column.values_in(c)] for c in dict.fromkeys(cells)
+    }
+    lists = [held[cell] or [None] for cell in cells]
+    pairs = [(item, row) for row, items in enumerate(lists) for item in items if item is not None]
+    items, rows = np.array(pairs, dtype=int).reshape(-1, 2).T
+    shape = items.max(initial=0) + 2, len(cells)
+    by_item = csr_matrix((np.ones(len(rows), dtype=bool), (items, rows)), shape)
+    return np.array([items[n % len(items)] for n, items in enumerate(lists)], dtype=float), by_item

@@ -1,82 +1,130 @@
-"""Loading tasks.yml with its tables, and naming any mistake in them."""
+"""Loading tasks.yml with its tables."""
 
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
-
-from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.mistakes import InputError, mistake, suggest
-from rasa_rl_policies.dialogue.spec import TaskSpec, TasksSpec
-from rasa_rl_policies.dialogue.table_files import read_table, read_text
+from rasa_rl_policies.dialogue.cells import respelt, settled
+from rasa_rl_policies.dialogue.columns import table_column
+from rasa_rl_policies.dialogue.limits import MOST_TASKS
+from rasa_rl_policies.dialogue.mistakes import InputError, mistake
+from rasa_rl_policies.dialogue.spec import ENGLISH, ColumnSpec, Phrasebook, TaskSpec, TasksSpec
+from rasa_rl_policies.dialogue.table_files import read_table
+from rasa_rl_policies.dialogue.task_checks import (
+    Problem,
+    column_problems,
+    name_clashes,
+    reference_problems,
+    structure_problems,
+    table_problems,
+)
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet, table_columns
-from rasa_rl_policies.dialogue.values import Kind, identifier, parse_number, parse_time
+from rasa_rl_policies.dialogue.text_files import read_bytes, read_yaml
+from rasa_rl_policies.dialogue.values import Kind, identifier
 
-PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _COLUMN_LISTS = ("search", "required", "answer", "mention")
-_PLACEHOLDERS = {
-    "phrase": ("value", "amount", "noun"),
-    "wish": ("value", "amount", "noun"),
-    "answer": ("value", "amount", "name"),
-}
-_BOOKING_SLOTS = ("reference", "refusal", "booking_key")
+_OTHER_END = {"at_most": ("min", "at_least"), "at_least": ("max", "at_most")}
+_NOT_FOR_THE_OTHER_END = {"cues", "synonyms", "wish"}
 
-Problem = tuple[list[str], str]
-
-
-def read_yaml(path: Path) -> Any:
-    try:
-        return YAML(typ="safe", pure=True).load(read_text(path))
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        line = [f"line {mark.line + 1}"] if mark else []
-        problem = getattr(error, "problem", error)
-        fix = "Check the indentation, brackets and quotes there."
-        raise mistake(path, line, f"not valid YAML: {problem}. {fix}") from None
-
-
-def path_in_config(config: Path | str | None, written: str) -> str:
-    """A path there is relative to the config, or else to the working folder."""
-    beside_config = Path(config or "").parent / written
-    return os.path.relpath(beside_config if beside_config.exists() else written)
+Cells = dict[str, list[str]]
 
 
 def load_tasks(path: Path) -> TaskSet:
     spec = TasksSpec.read(read_yaml(path), path)
     if not spec.tasks:
         raise mistake(path, ["tasks"], "is empty. Describe at least one task.")
-    tasks = [_load_task(path, name, task) for name, task in spec.tasks.items()]
-    for keys, problem in _name_clashes(tasks, spec):
+    if len(spec.tasks) > MOST_TASKS:
+        raise mistake(path, ["tasks"], f"has more than the limit of {MOST_TASKS} tasks.")
+    wording = path.parent / spec.wording if spec.wording else None
+    phrasebook = Phrasebook.read(read_yaml(wording), wording) if wording else ENGLISH
+    tasks = [_load_task(path, name, task, phrasebook) for name, task in spec.tasks.items()]
+    for keys, problem in name_clashes(tasks, spec):
         raise mistake(path, keys, problem)
     beside = spec.sharing.dialogues and str(path.parent / spec.sharing.dialogues)
-    return TaskSet(tasks, spec.intents, spec.sharing.copy(update={"dialogues": beside}))
+    return TaskSet(tasks, spec.intents, spec.sharing.copy(update={"dialogues": beside}), wording)
 
 
-def _load_task(path: Path, name: str, written: TaskSpec) -> Task:
-    def refuse(problems: Iterator[Problem]) -> None:
-        for keys, problem in problems:
-            raise mistake(path, ["tasks", name, *keys], problem)
-
+def _load_task(path: Path, name: str, written: TaskSpec, phrasebook: Phrasebook) -> Task:
     spec = _with_identifiers(written)
-    refuse(_structure_problems(name, spec))
-    cells: dict[str, list[str]] = {}
-    if spec.table:
+    _refuse(path, name, structure_problems(name, spec))
+    try:
+        if spec.database_env:
+            from rasa_rl_policies.dialogue.database import sample_cells
+
+            cells = sample_cells(spec, table_columns(spec))
+        elif spec.table:
+            digest = hashlib.sha256(read_bytes(path.parent / spec.table)).digest()
+            described = spec.json(exclude_unset=True), phrasebook.json()
+            return _task_from_file(path, name, *described, digest)
+        else:
+            cells = {}
+    except _Refusal:
+        raise
+    except InputError as error:
+        raise mistake(path, ["tasks", name, "table"], str(error)) from None
+    return _task(path, name, spec, cells, phrasebook)
+
+
+@lru_cache(MOST_TASKS)
+def _task_from_file(path: Path, name: str, spec: str, phrasebook: str, digest: bytes) -> Task:
+    """One training asks for the tasks a dozen times, and a large table takes seconds."""
+    task = TaskSpec.parse_raw(spec)
+    cells = read_table(path.parent / (task.table or ""), table_columns(task), task.sheet)
+    return _task(path, name, task, cells, Phrasebook.parse_raw(phrasebook))
+
+
+class _Refusal(InputError):
+    """Names its place in the tasks file already."""
+
+
+def _refuse(path: Path, name: str, problems: Iterable[Problem]) -> None:
+    for keys, problem in problems:
+        raise _Refusal(str(mistake(path, ["tasks", name, *keys], problem)))
+
+
+def _task(path: Path, name: str, spec: TaskSpec, cells: Cells, phrasebook: Phrasebook) -> Task:
+    _refuse(path, name, table_problems(spec, cells) if spec.table else ())
+    _refuse(path, name, reference_problems(spec))
+    columns = dict(spec.columns)
+    for column in table_columns(spec):
+        values = [cell for cell in dict.fromkeys(cells[column]) if cell]
+        own = columns.get(column, ColumnSpec())
         try:
-            cells = read_table(path.parent / spec.table, table_columns(spec))
+            found = own if column == spec.key else settled(own, values, column in spec.search)
         except InputError as error:
-            raise mistake(path, ["tasks", name, "table"], str(error)) from None
-        refuse(_table_problems(spec, cells))
-    refuse(_reference_problems(spec))
-    task = Task(identifier(name), spec, cells)
-    for column in [*task.columns, *task.details]:
-        problems = _column_problems(task, column)
-        refuse((["columns", column.name, *keys], problem) for keys, problem in problems)
+            _refuse(path, name, [(["columns", column], f"in {spec.table}, {error}")])
+        if found != ColumnSpec():
+            columns[column] = found
+            spellings = {"": ""} | {value: respelt(value, found) for value in values}
+            cells[column] = list(map(spellings.__getitem__, cells[column]))
+    _refuse(path, name, table_problems(spec, cells) if spec.table else ())
+    spec = _with_other_ends(spec.copy(update={"columns": columns}), cells)
+    task = Task(identifier(name), spec, cells, phrasebook)
+    for each in [*task.columns, *task.details]:
+        problems = column_problems(task, each)
+        _refuse(path, name, ((["columns", each.name, *keys], text) for keys, text in problems))
     return task
+
+
+def _with_other_ends(spec: TaskSpec, cells: Cells) -> TaskSpec:
+    """Who can say "under 500" will also say "over 200", so a price gets a `price_min`."""
+    columns, search = dict(spec.columns), list(spec.search)
+    paired = {column.instead_of for column in columns.values()}
+    for name, own in spec.columns.items():
+        if not own.compare or own.instead_of or name in paired or name not in spec.search:
+            continue
+        suffix, compare = _OTHER_END[own.compare]
+        other = f"{name}_{suffix}"
+        kind = table_column(name, own, cells[name], name == spec.key).kind
+        if kind in (Kind.NUMBER, Kind.DATE) and other not in (*table_columns(spec), *spec.booking):
+            kept = own.dict(exclude_unset=True, exclude=_NOT_FOR_THE_OTHER_END)
+            changes = {"compare": compare, "instead_of": name, "is_other_end": True}
+            columns[other], cells[other] = ColumnSpec.parse_obj(kept | changes), cells[name]
+            search.insert(search.index(name) + (suffix == "max"), other)
+    return spec.copy(update={"columns": columns, "search": search})
 
 
 def _with_identifiers(spec: TaskSpec) -> TaskSpec:
@@ -90,107 +138,3 @@ def _with_identifiers(spec: TaskSpec) -> TaskSpec:
         if key in owner:
             owner[key] = identifier(owner[key])
     return TaskSpec.parse_obj(raw)
-
-
-def _structure_problems(name: str, spec: TaskSpec) -> Iterator[Problem]:
-    if not identifier(name):
-        yield [], "a task's name needs a letter in it. Rename it."
-    if spec.table and not spec.key:
-        yield ["key"], "a task with a table needs the column that names a row. Add 'key: name'."
-    if not spec.table and table_columns(spec):
-        yield ["table"], "the task names columns but no table. Add 'table: your_file.csv'."
-    if not spec.table and not spec.booking:
-        yield [], "the task has nothing to do. Give it a 'table', a 'booking' or both."
-    for key in ("action", "books"):
-        if getattr(spec, key) and not spec.booking:
-            yield [key], "the task books nothing. Add 'booking' with its details."
-    yield from _placeholder_problems("books", spec.books, ("name",))
-
-
-def _table_problems(spec: TaskSpec, cells: dict[str, list[str]]) -> Iterator[Problem]:
-    for key in ("key", "search", "answer", "mention"):
-        for name in [spec.key] if key == "key" else getattr(spec, key) or []:
-            if name not in cells:
-                yield [key], f"{spec.table} has no column '{name}'. {suggest(name, cells)}"
-            elif key == "search" and not any(cells[name]):
-                yield [key], f"column '{name}' of {spec.table} is empty. Fill it or leave it out."
-    if spec.key and "" in cells[spec.key]:
-        row = cells[spec.key].index("") + 1
-        yield ["key"], f"row {row} of {spec.table} has no {spec.key}. Fill it in or remove the row."
-
-
-def _reference_problems(spec: TaskSpec) -> Iterator[Problem]:
-    for name in spec.required:
-        if name not in spec.search:
-            yield ["required"], f"'{name}' is not under 'search'. {suggest(name, spec.search)}"
-    columns = table_columns(spec)
-    for name in spec.booking:
-        if name in columns:
-            yield ["booking", name], "the task already uses a column of this name. Rename it."
-    known = [*columns, *spec.booking]
-    for name, column in spec.columns.items():
-        if name not in known:
-            yield ["columns", name], f"the task does not use this column. {suggest(name, known)}"
-        group = spec.booking if name in spec.booking else spec.search
-        others = [other for other in group if other != name]
-        if column.instead_of and (name not in group or column.instead_of not in others):
-            problem = "pair two search columns or two booking details."
-            yield ["columns", name, "instead_of"], f"{problem} {suggest(column.instead_of, others)}"
-
-
-def _column_problems(task: Task, column: Column) -> Iterator[Problem]:
-    spec = column.spec
-    is_quantity = column.kind in (Kind.NUMBER, Kind.TIME)
-    if spec.compare and (column.name not in task.spec.search or column.name == task.spec.key):
-        yield ["compare"], "only a search column other than the key is compared. Remove this."
-    if spec.compare and not is_quantity:
-        cells = [cell for cell in task.cells[column.name] if cell]
-        parse = max(parse_number, parse_time, key=lambda p: sum(p(c) is not None for c in cells))
-        odd = next((cell for cell in cells if parse(cell) is None), cells[0])
-        problem = f"{task.spec.table} holds '{odd}', and only numbers or times can be compared."
-        yield ["compare"], f"{problem} Write them as 12.50 or 19:30."
-    if spec.between and not (
-        is_quantity
-        and len(spec.between) == 2
-        and column.bounds
-        and column.bounds[0] <= column.bounds[1]
-    ):
-        yield ["between"], 'give the lowest and highest number or time: [1, 8], ["9:00", "17:00"].'
-    if column.kind is not Kind.TEXT:
-        for key in ("synonyms", "spoken"):
-            for value in getattr(spec, key):
-                if column.parse(value) is None:
-                    fix = suggest(value, column.choices[:50]) if column.choices else "Remove it."
-                    yield [key, value], f"not a value of this column. {fix}"
-    for key, allowed in _PLACEHOLDERS.items():
-        yield from _placeholder_problems(key, getattr(spec, key), allowed)
-    if spec.question and "{" in spec.question:
-        yield ["question"], "takes no placeholders. To use slots, write the response in the domain."
-
-
-def _placeholder_problems(key: str, text: str | None, known: tuple[str, ...]) -> Iterator[Problem]:
-    for name in PLACEHOLDER.findall(text or ""):
-        if name not in known:
-            yield [key], f"unknown placeholder {{{name}}}. {suggest(name, known)}"
-
-
-def _name_clashes(tasks: list[Task], spec: TasksSpec) -> Iterator[Problem]:
-    intents = {intent: f"intents.{act}" for act, intent in spec.intents.dict().items()}
-    if len(intents) < len(spec.intents.dict()):
-        yield ["intents"], "two acts share one intent. Give each its own."
-    slots = {"active_task": "the controller"}
-    for written, task in zip(spec.tasks, tasks):
-        if task.name == "reply" or sum(other.name == task.name for other in tasks) > 1:
-            yield ["tasks", written], f"the name '{task.name}' is taken. Rename the task."
-        if task.intent in intents:
-            problem = f"'{task.intent}' is also the intent of {intents[task.intent]}."
-            yield ["tasks", written, "intent"], f"{problem} Name another here."
-        intents[task.intent] = f"tasks.{written}"
-        names = [column.name for column in (*task.columns, *task.details)]
-        for slot in (
-            f"{task.name}_{name}" for name in (*names, *(task.details and _BOOKING_SLOTS))
-        ):
-            if slot in slots:
-                problem = f"the slot '{slot}' is also used by {slots[slot]}."
-                yield ["tasks", written], f"{problem} Rename the task or the column."
-            slots[slot] = f"tasks.{written}"

@@ -4,40 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Plan, UserActs
-from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.columns import Column, detail_column, table_column
 from rasa_rl_policies.dialogue.spec import (
+    ENGLISH,
     NO_SHARING,
     ColumnSpec,
     IntentNames,
+    Phrasebook,
     SharingSpec,
     TaskSpec,
 )
 from rasa_rl_policies.dialogue.tables import Table
-from rasa_rl_policies.dialogue.values import Kind, fold, parse_number, parse_time
+from rasa_rl_policies.dialogue.values import Kind
 
 
 class Task:
     """`columns` are the table's. `fields` are what a user gives values for: the search
     columns, then the key, then the booking details."""
 
-    def __init__(self, name: str, spec: TaskSpec, cells: dict[str, list[str]]) -> None:
-        self.name = name
-        self.spec = spec
+    def __init__(
+        self,
+        name: str,
+        spec: TaskSpec,
+        cells: dict[str, list[str]],
+        phrasebook: Phrasebook = ENGLISH,
+    ) -> None:
+        self.name, self.spec, self.phrasebook = name, spec, phrasebook
         self.intent = spec.intent or name
 
         searched = list(dict.fromkeys([*spec.search, *filter(None, [spec.key])]))
-        self.columns = [
-            _table_column(column, spec, cells[column], column in searched)
-            for column in table_columns(spec)
-        ]
-        self.details = [_detail(detail, spec) for detail in spec.booking]
+        self.columns, self.details = (
+            [replace(_column(n, spec, cells.get(n, [])), phrasebook=phrasebook) for n in names]
+            for names in (table_columns(spec), spec.booking)
+        )
         self.fields = self.columns[: len(searched)] + self.details
         self.field_index = {field.name: index for index, field in enumerate(self.fields)}
         self.column_index = {column.name: index for index, column in enumerate(self.columns)}
@@ -47,8 +54,12 @@ class Task:
         self.detail_part = slice(len(searched), len(self.fields))
         self.key_field = self.field_index[spec.key] if spec.key else NO_FIELD
         self.required = self._flags(spec.required)
-        self.mention = spec.search if spec.mention is None else spec.mention
-        self.shown = self._flags([*self.mention, spec.key])
+        self.other_ends = self._flags([f.name for f in self.fields if f.spec.is_other_end])
+        plain = [
+            field.name for field in self.fields[self.search_part] if field.name == field.source
+        ]
+        self.mention = plain if spec.mention is None else spec.mention
+        self.shown = np.array([f.source in (*self.mention, spec.key) for f in self.fields])
         self.alternatives = [
             (self.field_index[field.spec.instead_of], index)
             for index, field in enumerate(self.fields)
@@ -72,6 +83,11 @@ class Task:
 
     def silence(self, size: int) -> UserActs:
         return UserActs.silent(size, len(self.fields), len(self.columns))
+
+    def with_table(self, table: Table) -> Task:
+        other = copy(self)
+        other.table = table
+        return other
 
     def with_rows(self, rows: list[int]) -> Task:
         """The same task, with the same codes, over part of its table."""
@@ -112,10 +128,15 @@ class TaskSet:
     tasks: list[Task]
     intents: IntentNames
     sharing: SharingSpec = NO_SHARING  # for training, and not stored
+    wording_file: Path | None = None  # for naming its mistakes, and not stored
 
     @cached_property
     def index(self) -> dict[str, int]:
         return {task.name: index for index, task in enumerate(self.tasks)}
+
+    @property
+    def phrasebook(self) -> Phrasebook:
+        return self.tasks[0].phrasebook
 
     @property
     def intent_names(self) -> list[str]:
@@ -124,6 +145,7 @@ class TaskSet:
     def as_dict(self) -> dict[str, Any]:
         return {
             "intents": self.intents.dict(),
+            "phrasebook": self.phrasebook.dict(),
             "tasks": [
                 {"name": task.name, "spec": task.spec.dict(exclude_unset=True), "cells": task.cells}
                 for task in self.tasks
@@ -132,8 +154,9 @@ class TaskSet:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> TaskSet:
+        phrasebook = Phrasebook.parse_obj(stored["phrasebook"])
         tasks = [
-            Task(task["name"], TaskSpec.parse_obj(task["spec"]), task["cells"])
+            Task(task["name"], TaskSpec.parse_obj(task["spec"]), task["cells"], phrasebook)
             for task in stored["tasks"]
         ]
         return cls(tasks, IntentNames.parse_obj(stored["intents"]))
@@ -144,37 +167,10 @@ def table_columns(spec: TaskSpec) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))
 
 
-def _table_column(name: str, task: TaskSpec, cells: list[str], searched: bool) -> Column:
+def _column(name: str, task: TaskSpec, cells: list[str]) -> Column:
     spec = task.columns.get(name, ColumnSpec())
-    if not searched:
-        return Column(name, Kind.TEXT, spec)
-    values = [cell for cell in dict.fromkeys(cells) if cell]
-    if name != task.key:
-        if all(parse_number(value) is not None and _is_plain(value, spec) for value in values):
-            return Column(name, Kind.NUMBER, spec)
-        if all(parse_time(value) is not None for value in values):
-            return Column(name, Kind.TIME, spec)
-    return Column(name, Kind.CATEGORY, spec, _spellings(values))
-
-
-def _is_plain(number: str, spec: ColumnSpec) -> bool:
-    """'7pm' is a time, and '007' and '4k' are labels unless the column is compared."""
-    if number[-1].isalpha() and parse_time(number) is not None:
-        return False
-    padded = number[0] == "0" and number[1:2].isdigit()
-    return spec.compare is not None or (number[-1].isdigit() and not padded)
-
-
-def _detail(name: str, task: TaskSpec) -> Column:
-    declared, spec = task.booking[name], task.columns.get(name, ColumnSpec())
-    if isinstance(declared, list):
-        return Column(name, Kind.CATEGORY, spec, _spellings(declared))
-    return Column(name, Kind(declared), spec)
-
-
-def _spellings(values: list[str]) -> tuple[str, ...]:
-    """The first spelling of each value."""
-    first: dict[str, str] = {}
-    for value in values:
-        first.setdefault(fold(value), value)
-    return tuple(first.values())
+    if name in task.booking:
+        return detail_column(name, spec, task.booking[name])
+    if name in (*task.search, task.key):
+        return table_column(name, spec, cells, is_key=name == task.key)
+    return Column(name, Kind.TEXT, spec)

@@ -1,7 +1,7 @@
 """Values as numbers, so that a batch of beliefs is one array.
 
-A category or free text is its position in a list, a time is minutes after midnight and a
-number is itself. Three marks stand outside the finite range.
+A category or free text is its position in a list, a time is minutes after midnight, a date
+is its ordinal and a number is itself. Three marks stand outside the finite range.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from datetime import date
 from enum import Enum
 
 UNSET = -math.inf
@@ -18,7 +19,7 @@ TAKEN_BACK = math.nan  # only in a user's acts: "change the day", with no new da
 ANY_TEXT = "any"
 MINUTES_PER_DAY = 24 * 60
 
-_NUMBER = re.compile(r"[£$€]? ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?[^\d,.]*")
+_NUMBER = re.compile(r"[£$€¥₹]? ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?[^\d,.]*")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.]([0-5]\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _MAX_DIGITS = 15  # what a float holds exactly
 
@@ -27,11 +28,14 @@ class Kind(Enum):
     CATEGORY = "category"
     NUMBER = "number"
     TIME = "time"
+    DATE = "date"
     TEXT = "text"
 
 
 def fold(text: str) -> str:
     """The form in which two spellings of a value are compared."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
 
@@ -60,6 +64,18 @@ def parse_time(text: str) -> float | None:
     if found[3]:
         hour = hour % 12 + (12 if found[3].lower() == "p" else 0)
     return 60.0 * hour + int(found[2] or 0)
+
+
+def parse_date(text: str) -> float | None:
+    """Read '2027-03-25'."""
+    try:
+        return float(date.fromisoformat(text.strip()).toordinal())
+    except ValueError:
+        return None
+
+
+def format_date(ordinal: float) -> str:
+    return date.fromordinal(int(ordinal)).isoformat()
 
 
 def format_time(minutes: float) -> str:

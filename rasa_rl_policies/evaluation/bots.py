@@ -20,12 +20,14 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
+from rasa_rl_policies.components.booking import awaited_task, booking_outcome
 from rasa_rl_policies.components.history import split_turns
 from rasa_rl_policies.components.listening import listen
 from rasa_rl_policies.components.replay import Replayer
-from rasa_rl_policies.components.speaking import booking_outcome, reply_to
+from rasa_rl_policies.components.speaking import reply_to
 from rasa_rl_policies.components.state import ONLY, State
 from rasa_rl_policies.dialogue.belief import Belief
+from rasa_rl_policies.dialogue.live_table import on_samples
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.evaluation.ensemble import Ensemble
 from rasa_rl_policies.language.responses import ACTIVE_TASK, slot_name
@@ -58,7 +60,7 @@ class RasaBot:
     def __init__(self, ensemble: Ensemble, task_set: TaskSet) -> None:
         self._ensemble, self._replayer = ensemble, Replayer(task_set)
         self._trackers = WeakKeyDictionary[Controller, DialogueStateTracker]()  # while in use
-        self._booking_actions = {task.name: task.spec.action for task in task_set.tasks}
+        self._booking_actions = {task.name: task.spec.actions for task in task_set.tasks}
 
     def answer(self, state: State, message: UserUttered) -> Answer:
         if state.controller not in self._trackers:
@@ -69,7 +71,8 @@ class RasaBot:
             )
         tracker = self._trackers[state.controller]
         start = len(tracker.events)
-        asyncio.run(self._run_turn(tracker, message))
+        with on_samples():
+            asyncio.run(self._run_turn(tracker, message))
         events = list(tracker.events)[start:]
         turn, choices = split_turns(events)[-1], []
         if not any(isinstance(event, UserUtteranceReverted) for event in events):
@@ -101,7 +104,7 @@ class RasaBot:
 
     def _as_if_booked(self, action: str, tracker: DialogueStateTracker) -> list[Event]:
         active = tracker.get_slot(ACTIVE_TASK)
-        books = self._booking_actions.get(active) == action
+        books = action in self._booking_actions.get(active, ())
         return [SlotSet(f"{active}_reference", _REFERENCE)] if books else []
 
 
@@ -121,7 +124,7 @@ class Control:
 
         heard = listen(state, message)
         actions = reply_to(state, heard, decide).actions if heard else []
-        if state.awaiting:
-            returned = {slot_name(choices[0].task, "reference"): _REFERENCE}
+        if task := awaited_task(state):
+            returned = {slot_name(task, "reference"): _REFERENCE}
             actions += booking_outcome(state, returned).actions
         return Answer(actions, ", ".join(actions), next(iter(choices), None))

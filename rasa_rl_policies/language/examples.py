@@ -6,12 +6,13 @@ import random
 from collections.abc import Callable, Iterator
 
 from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.task_file import PLACEHOLDER
+from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import Kind, fold, format_time
 from rasa_rl_policies.language.descriptions import describe, value_text
-from rasa_rl_policies.language.glossary import noun, packaged, task_words, title, wording
-from rasa_rl_policies.language.grammar import fill, plural, with_article
+from rasa_rl_policies.language.glossary import noun, task_words, title, wording
+from rasa_rl_policies.language.grammar import fill
+from rasa_rl_policies.language.phrasebook import example_templates, many, one
 
 _ROUNDS_PER_TASK = 2
 _VALUES_PER_FIELD = 10
@@ -28,7 +29,7 @@ def generated_examples(task_set: TaskSet) -> dict[str, str]:
 
 
 def _examples(task_set: TaskSet) -> Iterator[tuple[str, str]]:
-    templates, intents = packaged("examples.yml"), task_set.intents
+    templates, intents = example_templates(task_set), task_set.intents
     for task in task_set.tasks:
         yield from ((task.intent, text) for text in task.spec.examples)
     for act, intent in intents.dict().items():
@@ -43,14 +44,14 @@ def _examples(task_set: TaskSet) -> Iterator[tuple[str, str]]:
             yield from _filled(task.intent, template, task, rng)
         for word in task_words(task):
             yield task.intent, word
-            yield task.intent, f"{rng.choice(templates['openings'])} {word}"
+            yield task.intent, f"{rng.choice(templates['openings'] or [''])} {word}".strip()
         yield from _column_examples(task, intents.inform, intents.request, rng)
 
 
 def _column_examples(
     task: Task, inform: str, request: str, rng: random.Random
 ) -> Iterator[tuple[str, str]]:
-    templates = packaged("examples.yml")
+    templates = example_templates(task)
     for field in task.fields:
         words = wording(field)
         if field.name == task.spec.key and task.key_is_separate:
@@ -66,12 +67,24 @@ def _column_examples(
         for value in [_some_value(task, field, rng) for _ in range(_VALUES_PER_FIELD)]:
             phrase = describe("", [(field, value)], as_wish=True).strip()
             shown = words.label if field.is_yes_no else value_text(field, value, with_unit=True)
-            yield inform, fill(rng.choice(templates["value"]), value=shown, phrase=phrase)
+            yield (
+                inform,
+                fill(rng.choice(templates["value"] or ["{value}"]), value=shown, phrase=phrase),
+            )
         for value in rng.sample(field.choices, min(len(field.choices), _VALUES_PER_FIELD)):
             yield inform, wording(field).label if field.is_yes_no else value
+        if field.kind is Kind.DATE:
+            yield from ((inform, text) for text in templates["dates"])
+        if field.kind is Kind.NUMBER and field.spec.compare:
+            for template in templates["bounds"]:
+                amount = value_text(field, _some_value(task, field, rng), with_unit=True)
+                yield inform, fill(template, value=amount, column=words.label)
         for synonym in synonyms:
-            yield inform, fill(rng.choice(templates["value"]), value=synonym, phrase=synonym)
-    for column in task.columns:
+            yield (
+                inform,
+                fill(rng.choice(templates["value"] or ["{value}"]), value=synonym, phrase=synonym),
+            )
+    for column in (column for column in task.columns if not column.spec.is_other_end):
         asked_often = column.name in task.spec.answer
         kind = "yes_no_question" if column.is_yes_no else "question"
         for template in (
@@ -90,8 +103,8 @@ def _filled(
     searched = task.fields[task.search_part]
     makers: dict[str, Callable[[], str | None]] = {
         "word": lambda: word,
-        "words": lambda: plural(word),
-        "a_word": lambda: with_article(word),
+        "words": lambda: many(task, word),
+        "a_word": lambda: one(task, word),
         "thing": lambda: _some_thing(task, word, rng),
         "name": lambda: rng.choice(task.cells[task.spec.key]) if task.spec.key else None,
         "detail": lambda: wording(rng.choice(task.details)).label if task.details else None,
@@ -106,7 +119,7 @@ def _some_thing(task: Task, word: str, rng: random.Random) -> str:
     fields = task.fields[task.search_part] or task.details
     chosen = [field for field in fields if rng.random() < 2 / len(fields)]
     values = [(field, _some_value(task, field, rng)) for field in chosen]
-    return with_article(describe(word, values, as_wish=True))
+    return one(task, describe(word, values, as_wish=True))
 
 
 def _some_value(task: Task, field: Column, rng: random.Random) -> str:
@@ -117,5 +130,7 @@ def _some_value(task: Task, field: Column, rng: random.Random) -> str:
     if field.kind is Kind.TIME:
         return rng.choice([format_time(15 * rng.randrange(28, 92)), f"{rng.randint(1, 11)}pm"])
     if field.name in task.cells:
-        return rng.choice([cell for cell in task.cells[field.name] if cell])
+        return rng.choice(list(filter(None, task.cells[field.name])))
+    if field.kind is Kind.DATE:
+        return f"2030-{rng.randint(1, 12):02d}-{rng.randint(1, 28):02d}"
     return str(rng.randint(1, 8)) if field.kind is Kind.NUMBER else rng.choice(_PLACES)

@@ -55,6 +55,9 @@ value:
   - "{value} would be good"
   - try {value} then
   - where can I get {value}
+bounds: ["under {value}", "over {value}", "no more than {value}", "{column} at least {value}",
+         "between {value} and {value}", "something below {value}", "{value} or more"]
+dates: [next friday, on the 3rd of may, march 12, in june, after 5 april, in two weeks, next month]
 question:
   - "{column}"
   - "{column}?"
@@ -77,6 +80,9 @@ yes_no_question:
 inform:
   - I'd like to change the {detail}
   - a different {detail}
+  - change my booking
+  - can I change the booking
+  - I need to move my reservation
   - the {detail} is wrong
   - at 7pm
   - at 18:30
@@ -313,6 +319,9 @@ cancel:
   - cancel that
   - cancel it
   - please cancel
+  - cancel my booking
+  - can you cancel my {word} booking
+  - I need to cancel booking QK7M2XWD
   - cancel the booking
   - I want to cancel
   - cancel my reservation
@@ -339,7 +348,6 @@ nonsense: [asdf, qwert, xyz, zzz, jkl, hjkhjk, bla bla, mmm, hm, huh, eh, lorem 
            purple monkey, vxcv bnm, gfdsg, trwq poiu, argh, umm, pfft]
 
 # For a project that has no small talk of its own. The first example tells whether it has.
-small_talk:
-  greet: [hello, hi, hey, hi there, hello there, hiya, good morning, good afternoon, good evening]
-  thank: [thanks, thank you, thanks a lot, thank you very much, many thanks, cheers, great thanks, ta]
-  goodbye: [bye, goodbye, bye bye, see you, see you later, that's all, "that is all, bye", good night]
+greet: [hello, hi, hey, hi there, hello there, hiya, good morning, good afternoon, good evening]
+thank: [thanks, thank you, thanks a lot, thank you very much, many thanks, cheers, great thanks, ta]
+goodbye: [bye, goodbye, bye bye, see you, see you later, that's all, "that is all, bye", good night]

@@ -33,16 +33,22 @@
     moderate: [moderately, mid range, midrange, mid priced, medium, reasonable, reasonably, average,
                not too expensive, not too pricey]
     expensive: [pricey, upmarket, upscale, fancy, posh, luxury, high end]
-- names: [price, cost, fare]
-  words: [price, cost, fare, how much]
+- names: [price, cost, fare, fee, rent]
+  words: [price, cost, fare, fee, how much, budget]
+- names: [salary, pay, wage]
+  words: [salary, pay, pays, paying, wage, how much]
 - names: [type, kind, category]
   words: [type, kind, sort, category]
   phrase: "{value}"
-- names: [colour, color, size, brand, make, material, genre, style, level]
+- names: [colour, color, size, brand, make, material, genre, style, level, subject, topic]
   phrase: "{value} {noun}"
-- names: [city, town, country]
+- names: [city, town, country, location]
   phrase: "{noun} in {value}"
   answer: it's in {value}
+- names: [company, employer, venue]
+  phrase: "{noun} at {value}"
+- names: [author, artist, teacher, tutor, instructor]
+  phrase: "{noun} by {value}"
 - names: [stars]
   label: star rating
   words: [rating, rated]
@@ -68,6 +74,11 @@
   label: journey time
   words: [how long, travel time]
   answer: it takes {value}
+- names: [email, e_mail, email_address]
+  label: email address
+  words: [email, e-mail]
+- names: [description]
+  words: [describe, about it]
 - names: [day]
   words: [date]
   question: Which day would you like?

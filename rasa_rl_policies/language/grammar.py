@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rasa_rl_policies.dialogue.task_file import PLACEHOLDER
+from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER
 
 
 def fill(template: str, **parts: str) -> str:
@@ -19,9 +19,9 @@ def listing(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
-def with_article(phrase: str) -> str:
+def article(phrase: str) -> str:
     vowel_sound = re.match(r"(?!eu|uni|use|one\b)[aeiou]|8|hour", phrase, re.IGNORECASE)
-    return f"{'an' if vowel_sound else 'a'} {phrase}"
+    return "an" if vowel_sound else "a"
 
 
 def plural(noun: str) -> str:

@@ -19,6 +19,11 @@ RESERVATION = re.compile(
     r"|^(how|what|whats|why|when|where|is|are|does|did|will|should|do i|can i|have you)\b"
 )
 WANTS_CHANGE = _words("change different another other wrong switch")
+WANTS_CHEAPER = _words("cheaper pricey expensive")
+A_BOOKING = _words("booking bookings reservation reservations appointment")
+AMENDS = _words("change move amend modify reschedule update switch instead")
+BOOKS_AGAIN = _words("another again also second new too extra")
+NEGATIONS = _words("no not dont never")
 ORDINALS = (_words("first former"), _words("second latter last"))
 CANCELS = re.compile(r"^((ok|actually|please|no|just|can you|i want to) )*(cancel|forget)\b")
 WANTS_MORE = _words("more details information info about everything")

@@ -8,11 +8,11 @@ from rasa_rl_policies.dialogue.acts import BotActs, Move, Signal
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.language.descriptions import value_text
 from rasa_rl_policies.language.glossary import wording
+from rasa_rl_policies.language.phrasebook import say, variants
 from rasa_rl_policies.language.replies import Phrases
 from rasa_rl_policies.language.understanding import Understood
-
-_ACKNOWLEDGEMENTS = ("Sure.", "OK.", "Got it.", "Right.")
 
 
 def lead(
@@ -21,7 +21,7 @@ def lead(
     """Empty, or sentences that end in a space."""
     text = _apology(task, belief, heard, reply)
     if heard.comes_next:
-        text = f"We'll come to the {heard.comes_next} next."
+        text = say(task, "comes_next", task=heard.comes_next)
     shows_values = reply.proposed.any() or reply.echoed.any()
     is_open = not (text or shows_values or reply.move[0] in (Move.CHECK, Move.CHOOSE))
     if is_open and reply.offer[0]:
@@ -36,24 +36,24 @@ def _apology(task: Task, belief: Belief, heard: Understood, reply: BotActs) -> s
     if heard.out_of_range:
         return _range_notice(heard.out_of_range[0])
     if signal == Signal.BOOK and not task.details:
-        return "I'm afraid I can't book that."
+        return say(task, "cannot_book")
     if heard.asks_the_unknown:
-        return "I'm afraid I don't know that."
+        return say(task, "do_not_know")
     if heard.rules_out:
-        return "I can only search by what you do want."
+        return say(task, "cannot_rule_out")
     goes_on = reply.offer[0] or reply.move[0] not in (Move.WAIT, Move.NO_MATCH, Move.GIVE_UP)
     if signal == Signal.NONE and goes_on and not (heard.has_content or heard.asks_for_options):
-        return "Sorry, I didn't catch that." + " Here's a suggestion." * int(reply.offer[0])
+        return say(task, "not_caught") + f" {say(task, 'suggestion')}" * int(reply.offer[0])
     return ""
 
 
 def _before_offer(task: Task, belief: Belief, heard: Understood) -> str:
     if belief.passed[0] and heard.acts.signal[0] in (Signal.ANOTHER, Signal.DENY):
-        return "Here's another."
+        return say(task, "another")
     by_name = np.isfinite(belief.values[0, task.key_field])
     if by_name or task.required.any() or not belief.changed[0, task.lookup_part].any():
         return ""
-    return "There's one match." if belief.count[0] == 1 else f"I found {belief.count[0]} matches."
+    return say(task, "one_match" if belief.count[0] == 1 else "matches", count=belief.count[0])
 
 
 def _before_question(
@@ -64,26 +64,27 @@ def _before_question(
     if move in (Move.NO_MATCH, Move.BOOKED, Move.GIVE_UP):
         return ""
     if new_wish and belief.offered[0]:
-        return f"{phrases.name} fits that too."
+        return say(task, "fits_too", name=phrases.name)
     if new_wish and count > 1 and not task.required.any():
         found = phrases.matches()
-        return f"I found {count} matches." if found[0].isdigit() else f"I know {count} {found}."
+        return say(task, "matches" if found[0].isdigit() else "known", count=count, things=found)
     if signal == Signal.DENY and belief.booking[0] == Booking.DECLINED:
-        return "No problem, I won't book it."
+        return say(task, "not_booking")
     if signal == Signal.DENY and belief.booking[0] == Booking.DISPUTED:
-        return "No problem."
+        return say(task, "no_problem")
     if heard.acts.asks.any():
-        return "I'll tell you as soon as we've picked one."
+        return say(task, "tell_later")
     if signal == Signal.AFFIRM and move == Move.WAIT:
-        return "Good."
+        return say(task, "good")
     if move == Move.READ_BACK or heard.asks_for_options:
         return ""
-    return _ACKNOWLEDGEMENTS[turn % len(_ACKNOWLEDGEMENTS)]
+    acknowledgements = variants(task, "acknowledgements")
+    return acknowledgements[turn % len(acknowledgements)]
 
 
 def _range_notice(column: Column) -> str:
     label = wording(column).label
     if column.bounds:
-        low, high = map(column.format, column.bounds)
-        return f"Sorry, the {label} has to be between {low} and {high}."
-    return f"Sorry, I can't use that as the {label}."
+        low, high = (value_text(column, column.format(end)) for end in column.bounds)
+        return say(column, "out_of_range", label=label, low=low, high=high)
+    return say(column, "unusable", label=label)

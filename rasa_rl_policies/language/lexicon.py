@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence, Set
+from copy import copy
+from itertools import chain, groupby
+from operator import itemgetter
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
@@ -11,6 +14,8 @@ from rapidfuzz.process import extractOne
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import Kind, fold
+from rasa_rl_policies.language.bounds import BOUND_WORDS
+from rasa_rl_policies.language.dates import DATE_WORDS
 from rasa_rl_policies.language.glossary import task_words, wording
 from rasa_rl_policies.language.grammar import plural
 from rasa_rl_policies.language.mentions import (
@@ -21,6 +26,7 @@ from rasa_rl_policies.language.mentions import (
     Reading,
     Strength,
 )
+from rasa_rl_policies.language.phrasebook import heard_as
 from rasa_rl_policies.language.quantities import QUANTITY_WORDS
 from rasa_rl_policies.language.tokens import COMMON_WORDS, words_of
 
@@ -33,22 +39,34 @@ _TWO_TYPOS_FROM = 8  # letters
 
 class Lexicon:
     def __init__(self, task_set: TaskSet) -> None:
-        self._meanings: dict[Phrase, Meanings] = {}
-        known = set(QUANTITY_WORDS)
+        self._added: dict[Phrase, Meanings] = {}  # all but those of the lexicon that it copies
+        self._meanings: MutableMapping[Phrase, Meanings] = self._added
+        self._known: set[str] = set()
+        self._own_words: set[str] = set()
+        self._by_initial: dict[str, list[str]] = {}
+        self._longest = 1
+        examples = chain.from_iterable(task_set.phrasebook.examples.values())
+        known = {*QUANTITY_WORDS, *heard_as(task_set)}.union(*map(words_of, examples))
         for task in task_set.tasks:
             self._add_task(task)
             for field in task.fields:
                 known.update(*map(words_of, [*wording(field).cues, *wording(field).units]))
-        self._own_words = known | COMMON_WORDS
-        for phrase, meanings in self._meanings.items():
-            if len(phrase) == 1 or meanings.keys() != {VALUE}:
-                self._own_words.update(phrase)
-        known.update(*self._meanings)
-        self._longest = max(map(len, self._meanings))
-        self._known = known | COMMON_WORDS
-        self._by_initial = defaultdict(list)
-        for word in sorted(known - COMMON_WORDS) + sorted(COMMON_WORDS):
-            self._by_initial[word[0]].append(word)
+                known.update(BOUND_WORDS if field.spec.is_other_end else ())
+                known.update(DATE_WORDS if field.kind is Kind.DATE else ())
+        self._index(known - COMMON_WORDS)
+        self._learn(COMMON_WORDS)  # last, so that a typo is sooner taken for a value
+        self._own_words |= COMMON_WORDS
+
+    def with_values(self, values: Iterable[tuple[Task, Column, Sequence[str]]]) -> Lexicon:
+        """A copy that knows more."""
+        more = copy(self)
+        more._added, more._by_initial = {}, dict(self._by_initial)
+        more._meanings = ChainMap(more._added, self._meanings)
+        more._known, more._own_words = set(self._known), set(self._own_words)
+        for task, field, new in values:
+            more._add_values(task, field, new)
+        more._index(set())
+        return more
 
     def knows(self, word: str) -> bool:
         return word in self._known or not word.isalpha()
@@ -76,11 +94,24 @@ class Lexicon:
                 yield start, end, self._meanings[tuple(words[start:end])]
             start = end or start + 1
 
+    def _index(self, other_words: set[str]) -> None:
+        self._own_words |= other_words
+        for phrase, meanings in self._added.items():
+            if len(phrase) == 1 or meanings.keys() != {VALUE}:
+                self._own_words.update(phrase)
+        self._longest = max([self._longest, *map(len, self._added)])
+        self._learn(other_words.union(*self._added) - COMMON_WORDS)
+
+    def _learn(self, words: Set[str]) -> None:
+        for initial, group in groupby(sorted(words - self._known), itemgetter(0)):
+            self._by_initial[initial] = [*self._by_initial.get(initial, ()), *group]
+        self._known |= words
+
     def _add(self, phrase: Phrase, kind: str, reading: Reading) -> None:
-        if phrase:
-            readings = self._meanings.setdefault(phrase, {}).setdefault(kind, [])
-            if not any(known[:2] == reading[:2] for known in readings):
-                readings.append(reading)
+        meanings = self._meanings.get(phrase, {})
+        readings = meanings.get(kind, [])
+        if phrase and not any(known[:2] == reading[:2] for known in readings):
+            self._added[phrase] = meanings | {kind: [*readings, reading]}
 
     def _add_noun(self, text: str, kind: str, reading: Reading) -> None:
         self._add(words_of(text), kind, reading)
@@ -94,6 +125,8 @@ class Lexicon:
             for word in (REFERENCE, "reference number", "booking number", "confirmation number"):
                 self._add(words_of(word), NAMED_COLUMN, Reading(task.name, REFERENCE))
         for column in [*task.columns, *task.details]:
+            if column.spec.is_other_end:
+                continue
             searched_flag = column.is_yes_no and column.name in task.field_index
             for word in wording(column).words:
                 if searched_flag:
@@ -101,19 +134,22 @@ class Lexicon:
                 else:
                     self._add_noun(word, NAMED_COLUMN, Reading(task.name, column.name))
         for field in task.fields:
-            self._add_values(task, field)
+            self._add_values(task, field, field.choices)
+            self._add_synonyms(task, field)
 
-    def _add_values(self, task: Task, field: Column) -> None:
+    def _add_values(self, task: Task, field: Column, values: Sequence[str]) -> None:
         is_name = field.name == task.spec.key
-        for value in () if field.is_yes_no else field.choices:
+        for value in () if field.is_yes_no else values:
             reading = Reading(task.name, field.name, value, _strength(value))
             if is_name:
                 self._add(words_of(value), VALUE, reading)
             else:
                 self._add_noun(value, VALUE, reading)
         if is_name:
-            for phrase, value in _short_names(field.choices).items():
+            for phrase, value in _short_names(values).items():
                 self._add(phrase, VALUE, Reading(task.name, field.name, value))
+
+    def _add_synonyms(self, task: Task, field: Column) -> None:
         for value, synonyms in wording(field).synonyms.items():
             code = field.parse(value)
             if code is not None or field.kind is Kind.TEXT:

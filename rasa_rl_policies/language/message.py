@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from rasa_rl_policies.language import keywords
@@ -25,10 +26,11 @@ class Message:
     confidence: float
     mentions: list[Mention]
     runner_up: float = 0.0  # the confidence of the next intent in the ranking
+    heard_as: Mapping[str, str] = field(default_factory=dict)  # English for a project's words
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return words_of(self.text)
+        return tuple(self.heard_as.get(word, word) for word in words_of(self.text))
 
     def has(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)

@@ -15,16 +15,26 @@ _SMALL = (
     "fifteen sixteen seventeen eighteen nineteen"
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL)} | {
+NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL)} | {
     word: 20 + 10 * place for place, word in enumerate(_TENS)
 }
 _NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
 _FRACTIONS = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to"): -15, ("half",): 30}
 _DAY_PARTS = {"morning": "am", "afternoon": "pm", "evening": "pm", "tonight": "pm"}
+_MULTIPLES = {"hundred": 100, "k": 1000, "thousand": 1000, "grand": 1000, "million": 10**6}
 _HALF_DAY = 12 * 60
 _EARLIEST_LIKELY = 7 * 60  # "at 5" means the afternoon, "at 9" the morning
 
-QUANTITY_WORDS = (*_NUMBER_WORDS, *_NAMED_TIMES, *_DAY_PARTS, "oclock", "am", "pm", "ish")
+QUANTITY_WORDS = (
+    *NUMBER_WORDS,
+    *_MULTIPLES,
+    *_NAMED_TIMES,
+    *_DAY_PARTS,
+    "oclock",
+    "am",
+    "pm",
+    "ish",
+)
 
 
 class Quantity(NamedTuple):
@@ -44,6 +54,10 @@ def read_quantity(words: Sequence[str], start: int) -> Quantity | None:
                 return _clock(words, end, f"{whole or 12}:{rest:02d}", None)
 
     number, end = _read_number(words, start)
+    if words[start] == "a" and _word(words, end) in _MULTIPLES:
+        number = 1
+    if number is not None and _word(words, end) in _MULTIPLES:
+        return Quantity(end + 1, round(number * _MULTIPLES[words[end]], 6), None)
     written = re.fullmatch(r"([01]?\d|2[0-4])([:.]?)([0-5]\d)", words[start])
     if written and (written[2] or len(words[start]) == 4 or _word(words, end) in ("am", "pm")):
         return _clock(words, start + 1, f"{written[1]}:{written[3]}", number)
@@ -52,7 +66,7 @@ def read_quantity(words: Sequence[str], start: int) -> Quantity | None:
     if number not in range(1, 25) or _word(words, end) in DURATIONS:
         return Quantity(end, number, None)
     if _word(words, end) in ("thirty", "fifteen"):
-        return _clock(words, end + 1, f"{number:.0f}:{_NUMBER_WORDS[words[end]]}", None)
+        return _clock(words, end + 1, f"{number:.0f}:{NUMBER_WORDS[words[end]]}", None)
     return _clock(words, end, f"{number:.0f}:00", number)
 
 
@@ -73,9 +87,9 @@ def _word(words: Sequence[str], position: int) -> str:
 def _read_number(words: Sequence[str], start: int) -> tuple[float | None, int]:
     first, second = _word(words, start), _word(words, start + 1)
     if first in _TENS and second in _SMALL[1:10]:
-        return float(_NUMBER_WORDS[first] + _NUMBER_WORDS[second]), start + 2
-    if first in _NUMBER_WORDS:
-        return float(_NUMBER_WORDS[first]), start + 1
+        return float(NUMBER_WORDS[first] + NUMBER_WORDS[second]), start + 2
+    if first in NUMBER_WORDS:
+        return float(NUMBER_WORDS[first]), start + 1
     return (parse_number(first) if first[:1].isdigit() else None), start + 1
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import BotActs, Move
@@ -12,11 +14,13 @@ from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.descriptions import answers, describe, value_text
 from rasa_rl_policies.language.glossary import noun, wording
-from rasa_rl_policies.language.grammar import fill, listing, with_article
+from rasa_rl_policies.language.grammar import fill
+from rasa_rl_policies.language.phrasebook import joined, many, one, say
 from rasa_rl_policies.language.responses import ANYTHING_ELSE, move_act, response_name, slot_name
 from rasa_rl_policies.language.understanding import asked_fields
 
 _CHOICES_IN_A_HINT = 5
+_HAVE_EXAMPLES = Kind.TIME, Kind.DATE
 
 
 def reply_actions(task: Task, belief: Belief, reply: BotActs, resume: Task | None) -> list[str]:
@@ -65,52 +69,54 @@ class Phrases:
         if reply.offer[0]:
             slots["reply_offer"] = self._offer()
             is_a_choice = self._belief.count[0] > 1 or bool(self._task.details)
-            slots["reply_hint"] = " How does that sound?" if is_one_act and is_a_choice else ""
+            slots["reply_hint"] = f" {say(self._task, 'how_about_it')}" * bool(
+                is_one_act and is_a_choice
+            )
         if reply.proposed.any():
             slots["reply_carried"] = self._some(reply.proposed[0])
         if reply.echoed.any():
             slots["reply_doubt"] = self._some(reply.echoed[0])
         if reply.answered.any():
-            asked = [column for column, is_ in zip(self._task.columns, reply.answered[0]) if is_]
-            slots["reply_answer"] = answers(self.name, [(c, self.cells[c.name]) for c in asked])
+            asked = zip(self._task.columns, reply.answered[0])
+            cells = [(column, self.cells[column.name]) for column, is_asked in asked if is_asked]
+            slots["reply_answer"] = answers(self._task, self.name, cells)
         return slots
 
     def question_slots(self) -> dict[str, str]:
         task, move = self._task, self._belief.move[0]
-        slots = {"reply_hint": self._hint()}
+        hint = self._hint()
+        slots = {"reply_hint": hint and f" {hint}"}
         if move == Move.NO_MATCH:
             slots["reply_wish"] = self._wish(self._values)
             options = [self._wish(values) for values in alternatives(task, self._values)]
-            which = "that" if len(options) == 1 else "either"
-            slots["reply_alternatives"] = (
-                f"I do have {', or '.join(options)}. Would {which} do?"
-                if options
-                else self._other_choices() + "What would you like instead?"
-            )
+            entry = ("no_alternative", "one_alternative", "two_alternatives")[len(options)]
+            offered = say(task, entry, **dict(zip(("first", "second"), options)))
+            slots["reply_alternatives"] = offered if options else self._other_choices() + offered
         if move == Move.ASK_DETAILS:
             asked = [task.fields[index] for index in asked_fields(task, self._belief)]
             stand_ins = {column.spec.instead_of for column in asked} & {c.name for c in asked}
-            slots["reply_missing"] = listing(
-                [
-                    f"{'whether you need' if column.is_yes_no else 'the'} {wording(column).label}"
-                    for column in asked
-                    if column.spec.instead_of not in stand_ins
-                ]
-            )
+            missing = [
+                say(task, "missing_yes_no" if c.is_yes_no else "missing", label=wording(c).label)
+                for c in asked
+                if c.spec.instead_of not in stand_ins
+            ]
+            slots["reply_missing"] = joined(task, missing)
         if move == Move.CHECK:
             slots["reply_doubt"] = self._some(np.arange(len(task.fields)) == self._belief.field[0])
         if move == Move.CHOOSE:
             at = self._belief.field[0]
             field, codes = task.fields[at], (self._values[at], self._belief.rivals[0, at])
             texts = (self._codebook.decode(field, code) or "" for code in codes)
-            slots["reply_doubt"] = " or ".join(value_text(field, text, True) for text in texts)
+            slots["reply_doubt"] = joined(
+                task, [value_text(field, text, True) for text in texts], "or"
+            )
         if move in (Move.READ_BACK, Move.BOOKED):
             slots["reply_booking"] = self.booking()
         return slots
 
     def booking(self) -> str:
         task = self._task
-        subject = fill(task.spec.books or self.name or with_article(noun(task)), name=self.name)
+        subject = fill(task.spec.books or self.name or one(task, noun(task)), name=self.name)
         # A train's number alone would not tell the user which journey they agree to.
         journey = [
             (f, self.cells[f.name]) for f in task.fields[task.search_part] if self._is_essential(f)
@@ -120,11 +126,12 @@ class Phrases:
     def matches(self) -> str:
         """In the plural: "cheap Thai restaurants"."""
         wishes = self._said(self._values, self._task.search_part)
-        return describe(noun(self._task), wishes, as_wish=True, many=True)
+        return describe(noun(self._task), wishes, as_wish=True, form=partial(many, self._task))
 
     def _is_essential(self, field: Column) -> bool:
         is_required = field.name in self._task.spec.required
-        return bool(self.cells.get(field.name)) and (is_required or field.kind is Kind.TIME)
+        is_when = field.kind in (Kind.TIME, Kind.DATE) and not field.spec.is_other_end
+        return bool(self.cells.get(field.name)) and (is_required or is_when)
 
     def _said(self, values: np.ndarray, part: slice) -> list[tuple[Column, str]]:
         pairs = zip(self._task.fields[part], values[part])
@@ -137,41 +144,42 @@ class Phrases:
         task = self._task
         said = self._said(values, part or task.lookup_part)
         wishes = [pair for pair in said if pair[0].name != task.spec.key]
-        text = with_article(describe(noun(task), wishes, as_wish=True))
+        text = one(task, describe(noun(task), wishes, as_wish=True))
         key = task.fields[task.key_field]
         named = task.spec.key and np.isfinite(values[task.key_field])
-        return (
-            f"{text} called {self._codebook.decode(key, values[task.key_field])}" if named else text
-        )
+        name = self._codebook.decode(key, values[task.key_field]) if named else None
+        return say(task, "called", thing=text, name=name) if name else text
 
     def _offer(self) -> str:
         task = self._task
-        wished = {field.name for field, _ in self._said(self._values, task.search_part)}
+        wished = {field.source for field, _ in self._said(self._values, task.search_part)}
         shown = [
             (column, self.cells[column.name])
             for column in task.columns
             if column.name in {*task.mention, *wished} - {task.spec.key} and self.cells[column.name]
         ]
-        return with_article(describe(noun(task), shown))
+        return one(task, describe(noun(task), shown))
 
     def _hint(self) -> str:
         """More help each time that a question goes unanswered."""
         task, belief = self._task, self._belief
         needed = needed_to_answer(task, belief)
         if len(needed) > 1 and belief.stalls[0] < 2:
-            return f" I need the {listing([wording(field).label for field in needed])} for that."
+            return say(
+                task, "needed", labels=joined(task, [wording(field).label for field in needed])
+            )
         if not belief.stalls[0]:
             return ""
         if belief.stalls[0] > 1:
-            return ' You can also say "cancel".'
+            return say(task, "may_cancel")
         if belief.move[0] in (Move.READ_BACK, Move.NO_MATCH, Move.CHECK):
-            return " Please say yes, or tell me what to change."
+            return say(task, "say_yes")
         if belief.move[0] != Move.REQUEST:
             return ""
         field = task.fields[belief.field[0]]
         if field.is_yes_no or not field.choices:
-            return ' For example, "6:30 pm".' if field.kind is Kind.TIME else ""
-        return f" {_some_choices(field)}"
+            return say(task, f"example_{field.kind.value}") if field.kind in _HAVE_EXAMPLES else ""
+        return _some_choices(field)
 
     def _other_choices(self) -> str:
         wishes = self._said(self._values, self._task.search_part)
@@ -180,4 +188,4 @@ class Phrases:
 
 def _some_choices(field: Column) -> str:
     choices = [value_text(field, choice) for choice in field.choices[:_CHOICES_IN_A_HINT]]
-    return f"You could say {listing(choices, 'or')}."
+    return say(field, "choices", choices=joined(field, choices, "or"))

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.dialogue.values import ANY_TEXT, Kind, format_number
 from rasa_rl_policies.language import keywords
+from rasa_rl_policies.language.bounds import CURRENCY_SIGNS
 from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.lexicon import Lexicon, Phrase
 from rasa_rl_policies.language.mentions import (
@@ -24,20 +24,15 @@ from rasa_rl_policies.language.mentions import (
     Reading,
     Strength,
 )
+from rasa_rl_policies.language.phrasebook import heard_as
 from rasa_rl_policies.language.quantities import Quantity, read_quantity, resolve_clock
+from rasa_rl_policies.language.ranges import Found, bounded_numbers, dates
+from rasa_rl_policies.language.sentence import Field, Sentence
 from rasa_rl_policies.language.tokens import COMMON_WORDS, tokenize, words_of
 
 MAX_MESSAGE_LENGTH = 1000  # characters read; the rest of a longer message is ignored
 _MISSPELT_CONFIDENCE = 0.75
 _LONGEST_NEW_VALUE = 2  # words, before the name of its column
-
-
-class _Field(NamedTuple):
-    task: str
-    column: Column
-    cues: list[Phrase]
-    units: list[Phrase]
-    names: list[Phrase]
 
 
 class _Span(NamedTuple):
@@ -48,31 +43,42 @@ class _Span(NamedTuple):
 
 class Spotter:
     def __init__(self, task_set: TaskSet) -> None:
-        self.task_index = task_set.index
-        self.lexicon = Lexicon(task_set)
-        self.fields: dict[tuple[str, str], _Field] = {}
+        self.task_set, self.lexicon = task_set, Lexicon(task_set)
+        self.heard_as = heard_as(task_set)
+        self.fields: dict[tuple[str, str], Field] = {}
         for task in task_set.tasks:
             for column in task.fields:
                 words = wording(column)
                 cues = [*words.cues, *(("called", "named") if column.name == task.spec.key else ())]
-                phrases = (list(map(words_of, texts)) for texts in (cues, words.units, words.words))
-                self.fields[task.name, column.name] = _Field(task.name, column, *phrases)
+                phrases = (
+                    [tuple(self.in_english(words_of(text))) for text in texts]
+                    for texts in (cues, words.units, words.words)
+                )
+                self.fields[task.name, column.name] = Field(task.name, column, *phrases)
 
-    def spot(self, text: str, today: date) -> list[Mention]:
-        return _Message(self, text[:MAX_MESSAGE_LENGTH], today).mentions()
+    def in_english(self, words: Iterable[str]) -> list[str]:
+        return [self.heard_as.get(word, word) for word in words]
+
+    def spot(self, text: str, today: date, lexicon: Lexicon | None = None) -> list[Mention]:
+        """`lexicon` is one that knows more values than the spotter's own."""
+        return _Message(self, lexicon or self.lexicon, text[:MAX_MESSAGE_LENGTH], today).mentions()
 
 
 class _Message:
-    def __init__(self, spotter: Spotter, text: str, today: date) -> None:
-        self.lexicon, self.fields, self.text = spotter.lexicon, spotter.fields, text
+    def __init__(self, spotter: Spotter, lexicon: Lexicon, text: str, today: date) -> None:
+        self.lexicon, self.fields, self.text, self.today = lexicon, spotter.fields, text, today
         self.tokens = tokenize(text)
-        self.words = [self.lexicon.correct(token.word) for token in self.tokens]
-        self.misspelt = {n for n, token in enumerate(self.tokens) if token.word != self.words[n]}
-        for position, word in enumerate(self.words):
-            if word in keywords.DAYS_AHEAD and self.lexicon.knows(keywords.WEEK[0]):
-                self.words[position] = keywords.WEEK[
-                    (today.weekday() + keywords.DAYS_AHEAD[word]) % 7
-                ]
+        plain = [lexicon.correct(token.word) for token in self.tokens]
+        self.misspelt = {n for n, token in enumerate(self.tokens) if token.word != plain[n]}
+        words = [
+            keywords.WEEK[(today.weekday() + keywords.DAYS_AHEAD[word]) % 7]
+            if word in keywords.DAYS_AHEAD and lexicon.knows(keywords.WEEK[0])
+            else word
+            for word in plain
+        ]
+        self.known_phrases = list(lexicon.matches(words))
+        self.words = spotter.in_english(words)
+        self.sentence = Sentence(text, self.tokens, self.words, spotter.in_english(plain))
         self.spans: list[_Span] = []
 
     def mentions(self) -> list[Mention]:
@@ -91,7 +97,8 @@ class _Message:
             if (span.first, span.end, span.mention.kind) == (first, end, kind):
                 span.mention.readings += readings
                 return
-        mention = Mention(kind, self.tokens[first].start, self.tokens[end - 1].end, readings)
+        stop = self.tokens[end - 1].end
+        mention = Mention(kind, self.tokens[first].start if first < end else stop, stop, readings)
         if self.misspelt.intersection(range(first, end)):
             mention.confidence = _MISSPELT_CONFIDENCE
         self.spans.append(_Span(first, end, mention))
@@ -100,29 +107,8 @@ class _Message:
         values = (span for span in self.spans if span.mention.kind == VALUE)
         return next((span for span in values if span.first <= position < span.end), None)
 
-    def _ends_with(self, position: int, phrases: list[Phrase]) -> int:
-        """The length of the longest phrase that ends just before `position`, or 0."""
-        return max(
-            (
-                len(p)
-                for p in phrases
-                if tuple(self.words[max(0, position - len(p)) : position]) == p
-            ),
-            default=0,
-        )
-
-    def _starts_with(self, position: int, phrases: list[Phrase]) -> int:
-        return max(
-            (len(p) for p in phrases if tuple(self.words[position : position + len(p)]) == p),
-            default=0,
-        )
-
-    def _clause_before(self, position: int) -> str:
-        clause = self.tokens[position].clause
-        return " ".join(w for w, t in zip(self.words[:position], self.tokens) if t.clause == clause)
-
     def _add_known_phrases(self) -> None:
-        for first, end, meanings in self.lexicon.matches(self.words):
+        for first, end, meanings in self.known_phrases:
             if self._is_part_of_a_nationality(first, end):
                 continue
             for kind, readings in meanings.items():
@@ -145,23 +131,32 @@ class _Message:
             reading._replace(strength=Strength.FIRM)
             for reading in readings
             for field in [self.fields[reading[:2]]]
-            if self._ends_with(first, field.cues)
-            or self._ends_with(name_end, field.names)
-            or self._starts_with(end, field.names)
+            if self.sentence.ends_with(first, field.cues)
+            or self.sentence.ends_with(name_end, field.names)
+            or self.sentence.starts_with(end, field.names)
         ]
         return cued + [r for r in readings if all(r.task != other.task for other in cued)]
 
     def _add_quantities(self) -> None:
-        plain_words = [
-            token.word if token.word in keywords.DAYS_AHEAD else word
-            for token, word in zip(self.tokens, self.words)
-        ]
+        fields, in_dates = list(self.fields.values()), set[int]()
+        for found in dates(self.sentence, fields, self.today):
+            self._add(VALUE, *found)
+            in_dates.update(range(found.first, found.end))
         position = previous_end = 0
         while position < len(self.words):
             inside = self._value_at(position)
-            quantity = read_quantity(plain_words, position)
-            if quantity is None or (inside and inside.end - inside.first > 1):
+            quantity = read_quantity(self.sentence.plain_words, position)
+            if (
+                quantity is None
+                or position in in_dates
+                or (inside and inside.end - inside.first > 1)
+            ):
                 position += 1
+                continue
+            if bounds := self._bounds(position, quantity, fields):
+                for found in bounds:
+                    self._add(VALUE, *found)
+                position = previous_end = bounds[-1].end
                 continue
             end, readings = self._quantity_readings(position, quantity, previous_end)
             # "One" is mostly a pronoun, as in "a cheap one".
@@ -175,10 +170,38 @@ class _Message:
                 previous_end = end
             position = end
 
+    def _bounds(self, position: int, quantity: Quantity, fields: list[Field]) -> list[Found]:
+        """Not where the number is surely a time, or counts what is not compared: "3 nights"."""
+        units = [unit for field in fields if not field.column.spec.compare for unit in field.units]
+        own = [unit for field in fields if field.column.spec.compare for unit in field.units]
+        starts_with = self.sentence.starts_with
+        if starts_with(quantity.end, units) > starts_with(quantity.end, own):
+            return []
+        bounds = bounded_numbers(self.sentence, fields, position)
+        if not (bounds and all(found.readings for found in bounds)):
+            return []
+        # Other tasks may read the same number in their own way, as the time in "after 9".
+        tasks = {reading.task for reading in bounds[0].readings}
+        _, others = self._quantity_readings(position, quantity, 0)
+        bounds[0].readings.extend(
+            reading
+            for reading in others
+            if reading.task not in tasks or not self.fields[reading[:2]].column.ends
+            if reading.task not in tasks or reading.strength > Strength.IF_ASKED
+        )
+        is_a_time = any(
+            self.fields[r[:2]].column.kind is Kind.TIME and r.strength > Strength.IF_ASKED
+            for r in others
+            if r.task in tasks
+        )
+        inside = range(quantity.end, bounds[-1].end)
+        self.spans = [span for span in self.spans if is_a_time or span.first not in inside]
+        return [] if is_a_time else bounds
+
     def _quantity_readings(
         self, first: int, quantity: Quantity, previous_end: int
     ) -> tuple[int, list[Reading]]:
-        def reading(field: _Field, strength: int) -> Reading:
+        def reading(field: Field, strength: int) -> Reading:
             if field.column.kind is Kind.TIME:
                 value = resolve_clock(quantity.clock or "", field.column)
             else:
@@ -187,17 +210,18 @@ class _Message:
 
         kinds = {Kind.NUMBER: quantity.number is not None, Kind.TIME: quantity.clock is not None}
         fields = [field for field in self.fields.values() if kinds.get(field.column.kind)]
-        units = [self._starts_with(quantity.end, field.units) for field in fields]
+        fields = [field for field in fields if not field.column.spec.is_other_end]
+        units = [self.sentence.starts_with(quantity.end, field.units) for field in fields]
         if any(units):
             readings = [reading(f, Strength.FIRM) for f, unit in zip(fields, units) if unit]
             return quantity.end + max(units), readings
 
-        is_money = self.words[first - 1 : first] in (["£"], ["$"], ["€"])
+        is_money = first > 0 and self.words[first - 1] in CURRENCY_SIGNS
         surely_time = quantity.clock is not None and (
             quantity.number is None
             or (first > 0 and self.words[first - 1] in keywords.BEFORE_A_TIME)
         )
-        leaves_by = surely_time and keywords.LEAVING_BY.search(self._clause_before(first))
+        leaves_by = surely_time and keywords.LEAVING_BY.search(self.sentence.clause_before(first))
         skips_a_word = is_money or bool(leaves_by)
         closeness = [
             self._cue_closeness(field, first - skips_a_word, previous_end if surely_time else None)
@@ -213,16 +237,16 @@ class _Message:
                 readings.append(reading(field, Strength.IN_TASK if clear else Strength.IF_ASKED))
         return quantity.end, readings
 
-    def _cue_closeness(self, field: _Field, position: int, back_to: int | None) -> tuple[int, int]:
+    def _cue_closeness(self, field: Field, position: int, back_to: int | None) -> tuple[int, int]:
         """Ranks the field's nearest cue. A time's may stand further off: "arrive in X at 9"."""
         if position and self.words[position - 1] in keywords.BEFORE_ITS_VALUE:
-            length = self._ends_with(position - 1, field.names + field.units)
+            length = self.sentence.ends_with(position - 1, field.names + field.units)
             if length:
                 return position, length
         reaches_back = back_to is not None and field.column.kind is Kind.TIME
         for end in range(position, (back_to or 0) if reaches_back else position - 1, -1):
             cues = field.cues if end == position else [c for c in field.cues if len(c[0]) > 4]
-            length = self._ends_with(end, cues + (field.names if end == position else []))
+            length = self.sentence.ends_with(end, cues + (field.names if end == position else []))
             if length:
                 return end, length
         return 0, 0
@@ -245,16 +269,16 @@ class _Message:
                 VALUE, first, end, [Reading(field.task, field.column.name, value, Strength.IN_TASK)]
             )
 
-    def _after_cues(self, field: _Field) -> Iterator[int]:
+    def _after_cues(self, field: Field) -> Iterator[int]:
         for position in range(1, len(self.words)):
-            length = self._ends_with(position, field.cues)
+            length = self.sentence.ends_with(position, field.cues)
             before = self.words[max(0, position - length - 1) : position - length]
             if length and not (
                 self.words[position - 1] == "to" and set(before) & keywords.TAKES_AN_INFINITIVE
             ):
                 yield position
 
-    def _cued_texts(self, field: _Field) -> Iterator[tuple[int, int]]:
+    def _cued_texts(self, field: Field) -> Iterator[tuple[int, int]]:
         texts = [f for f in self.fields.values() if f.task == field.task]
         cues = [cue for other in texts if other.column.kind is Kind.TEXT for cue in other.cues]
         for first in self._after_cues(field):
@@ -264,7 +288,7 @@ class _Message:
                 if value and self._is_time(value):
                     break
                 if not value and (
-                    self.words[end] in keywords.ENDS_A_PLACE or self._starts_with(end, cues)
+                    self.words[end] in keywords.ENDS_A_PLACE or self.sentence.starts_with(end, cues)
                 ):
                     break
                 end = value.end if value else end + 1
@@ -282,7 +306,7 @@ class _Message:
             for reading in span.mention.readings
         )
 
-    def _unknown_values(self, field: _Field) -> Iterator[tuple[int, int]]:
+    def _unknown_values(self, field: Field) -> Iterator[tuple[int, int]]:
         # "Paris" is a place that we do not know, even if it is one letter from "parks".
         unknown = [
             not self.lexicon.knows_apart_from_names(token.word)
@@ -303,7 +327,7 @@ class _Message:
                 is_cuisine = keywords.NATIONALITY.fullmatch(self.tokens[position].word)
                 if is_cuisine and ("cuisine",) in labels:
                     labels = [*labels, *self._task_words_at(position + 1, field.task)]
-                if unknown[position] and self._starts_with(position + 1, labels):
+                if unknown[position] and self.sentence.starts_with(position + 1, labels):
                     first = position
                     while (
                         first and unknown[first - 1] and position - first < _LONGEST_NEW_VALUE - 1
@@ -346,7 +370,7 @@ class _Message:
                 self._add(NO_PREFERENCE, inside[0], inside[-1] + 1, [])
 
     def _stance(self, span: _Span) -> str | None:
-        before = self._clause_before(span.first)
+        before = self.sentence.clause_before(min(span.first, span.end - 1))
         is_flag = all(reading.value == "yes" for reading in span.mention.readings)
         if keywords.NEGATION.search(before) or (is_flag and keywords.FLAG_NEGATION.search(before)):
             return NEGATED
@@ -362,12 +386,17 @@ class _Message:
         columns = {reading[:2] for reading in span.mention.readings}
         return any(
             other.mention.kind == VALUE
-            and self.tokens[other.first].clause == self.tokens[span.first].clause
+            and self.tokens[min(other.first, other.end - 1)].clause
+            == self.tokens[span.first].clause
             and max(other.first - span.end, span.first - other.end) <= 2
             and (
-                columns & {r[:2] for r in other.mention.readings if r.strength > Strength.IF_ASKED}
+                any(
+                    (r.task, self.fields[r[:2]].column.source) in columns
+                    for r in other.mention.readings
+                    if r.strength > Strength.IF_ASKED
+                )
                 or any(
-                    self._ends_with(span.end, self.fields[r[:2]].cues)
+                    self.sentence.ends_with(span.end, self.fields[r[:2]].cues)
                     for r in other.mention.readings
                 )
             )

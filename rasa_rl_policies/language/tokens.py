@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from rasa_rl_policies.dialogue.values import fold
 COMMON_WORDS = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
 
 _TOKEN = re.compile(
-    r"(?P<word>\d{1,2}:\d\d|\d+(?:[.,]\d+)*|[ap]\.m\b\.?|[^\W\d_]+(?:['’][^\W\d_]+)?|[&£$€])"
+    r"(?P<word>\d{1,2}:\d\d|\d+(?:[.,]\d+)*|[ap]\.m\b\.?|[&£$€¥₹]|"
+    r"[^\W\d_]+(?:['’][^\W\d_]+|\+\+|#)?)"
     r"|[,.;!?\n]",
     re.IGNORECASE,
 )
@@ -27,7 +29,7 @@ class Token(NamedTuple):
 def tokenize(text: str) -> list[Token]:
     tokens, clause = [], 0
     for found in _TOKEN.finditer(text):
-        word = re.sub(r"['’]|(?<=[a-z])\.", "", fold(found[0])).replace("&", "and")
+        word = _folded(found[0])
         clause += not found["word"] or word == "but"
         if found["word"]:
             tokens.append(Token(word, found.start(), found.end(), clause))
@@ -35,4 +37,9 @@ def tokenize(text: str) -> list[Token]:
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    return tuple(token.word for token in tokenize(text))
+    return tuple(_folded(word) for word in _TOKEN.findall(text) if word)
+
+
+@lru_cache(maxsize=100_000)
+def _folded(word: str) -> str:
+    return re.sub(r"['’]|(?<=[a-z])\.", "", fold(word)).replace("&", "and")

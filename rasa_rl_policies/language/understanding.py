@@ -30,6 +30,7 @@ from rasa_rl_policies.language.mentions import (
 )
 from rasa_rl_policies.language.message import Message
 from rasa_rl_policies.language.quantities import resolve_clock
+from rasa_rl_policies.language.ranges import is_money
 from rasa_rl_policies.language.tokens import words_of
 
 _SIGNALS = {
@@ -39,6 +40,7 @@ _SIGNALS = {
     "book": Signal.BOOK,
 }
 _LONGEST_FREE_TEXT = 200
+_A_PENNY = 0.01
 
 
 @dataclass
@@ -91,6 +93,8 @@ class _Reader:
                 self._take_column(mention.readings_for(self.task.name))
         self._take_short_answer()
         self._take_earlier_or_later()
+        self._take_cheaper()
+        self._drop_crossed_ends()
         self._take_open_question()
         self.result.acts.signal[0] = self._checked_signal()
         self.result.acts.sureness[0] = self.message.sureness if self.result.acts.signal[0] else 1
@@ -126,7 +130,7 @@ class _Reader:
         stance = self._stance(mention, index, code)
         if stance == QUESTIONED and (offered or self._names_a_row()):
             if index < task.search_part.stop:
-                self.asks[index] = True
+                self.asks[task.field_index[column.source]] = True
             elif index == task.key_field:
                 self.values[index] = code
             else:
@@ -146,7 +150,9 @@ class _Reader:
         task, belief = self.task, self.belief
         is_wish = task.table is not None and index < task.search_part.stop
         if task.table and is_wish and belief.offered[0]:
-            return NEGATED if code == task.table.codes[index, belief.row[0]] else None
+            cell = task.table.fetch(belief.row[0])[task.fields[index].name]
+            held = map(task.fields[index].parse, task.fields[index].values_in(cell))
+            return NEGATED if code in held else None
         return NEGATED if is_wish and index in self.asked else None
 
     def _is_just_the_tasks_name(self, mention: Mention, options: dict[int, Reading]) -> bool:
@@ -170,7 +176,8 @@ class _Reader:
 
     def _choose(self, options: dict[int, Reading], alone: bool, stance: str | None) -> int | None:
         free = [index for index in options if self.values[index] == UNSET or stance == NEGATED]
-        asked = [index for index in free if index in self.asked]
+        fields = self.task.fields
+        asked = [i for i in free if self.task.field_index[fields[i].source] in self.asked]
         clear = [index for index in free if options[index].strength > Strength.IF_ASKED]
         values = self.belief.values[0]
         same = [i for i in free if self.task.fields[i].parse(options[i].value) == values[i]]
@@ -314,6 +321,31 @@ class _Reader:
                 self.values[list(bounds.values())] = ANY
                 self.values[bounds[bound]] = max(0, time)
                 self.signal = Signal.NONE
+
+    def _take_cheaper(self) -> None:
+        task = self.task
+        if not task.table or not self.belief.offered[0] or self.result.has_content:
+            return
+        for index, column in enumerate(task.fields[task.search_part]):
+            price = task.table.codes[index, self.belief.row[0]]
+            is_a_ceiling = column.spec.compare == "at_most" and is_money(column)
+            if is_a_ceiling and self.message.has(keywords.WANTS_CHEAPER) and np.isfinite(price):
+                self.values[index], self.signal = round(price - _A_PENNY, 2), Signal.NONE
+                return
+
+    def _drop_crossed_ends(self) -> None:
+        """After "under 200", "over 500" and "any price" replace the whole range."""
+        for end in np.flatnonzero(self.task.other_ends):
+            column = self.task.fields[end]
+            pair = [end, self.task.field_index[column.source]]
+            said = self.values[pair]
+            low, high = np.where(said == UNSET, self.belief.values[0, pair], said)[
+                :: 1 if column.spec.compare == "at_least" else -1
+            ]
+            is_crossed = np.isfinite([low, high]).all() and low > high
+            if is_crossed or said[1] == ANY or np.isnan(said[1]):
+                held = np.isfinite(self.belief.values[0, pair])
+                self.values[pair] = np.where((said == UNSET) & held, ANY, said)
 
     def _checked_signal(self) -> Signal:
         message, signal, move = self.message, self.signal, self.belief.move[0]

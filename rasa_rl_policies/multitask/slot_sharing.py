@@ -13,8 +13,8 @@ from scipy.optimize import minimize
 
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
 from rasa_rl_policies.dialogue.spec import SharingSpec
-from rasa_rl_policies.dialogue.table_files import read_text
 from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.dialogue.values import ANY_TEXT, fold
 from rasa_rl_policies.multitask.carry_over import Pair, field_places
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
@@ -25,6 +26,7 @@ QUESTIONS_PER_GOAL = 1.3
 _TRIES_FOR_FAILING_CHOICE = 4
 FREE_TEXTS = 20
 _QUARTER_HOUR = 15
+_SOME_DATES = date(2030, 5, 1).toordinal(), date(2030, 5, 28).toordinal()
 
 
 @dataclass
@@ -112,8 +114,8 @@ def detail_values(detail: Column, size: int, rng: np.random.Generator) -> np.nda
     if detail.kind is Kind.TIME:
         low, high = detail.bounds or (0, MINUTES_PER_DAY - 1)
         return low + _QUARTER_HOUR * rng.integers(int(high - low) // _QUARTER_HOUR + 1, size=size)
-    if detail.kind is Kind.NUMBER:
-        low, high = detail.bounds or (1, 8)
+    if detail.is_quantity:
+        low, high = detail.bounds or (_SOME_DATES if detail.kind is Kind.DATE else (1, 8))
         return low + rng.integers(int(high - low) + 1, size=size)
     return rng.integers(len(detail.choices) or FREE_TEXTS, size=size).astype(float)
 
@@ -122,7 +124,7 @@ def _questions(
     task: Task, values: np.ndarray, books: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Users ask about what the offer does not say and they did not choose."""
-    unsaid = [column.name not in (*task.mention, task.spec.key) for column in task.columns]
+    unsaid = [column.source not in (*task.mention, task.spec.key) for column in task.columns]
     askable = np.tile(np.array(unsaid, dtype=bool), (len(values), 1))
     askable[:, task.lookup_part] &= values[:, task.lookup_part] == ANY
     return pick_some(askable, np.maximum(rng.poisson(QUESTIONS_PER_GOAL, len(values)), ~books), rng)

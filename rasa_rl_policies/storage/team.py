@@ -44,6 +44,8 @@ def save_team(team: Team, folder: Path, **extras: Any) -> None:
 
 def load_team(read: Reader, source: object) -> tuple[Team, dict[str, Any]]:
     with opened_manifest(read, MANIFEST, FORMAT_VERSION, source) as manifest:
+        if manifest["format"] <= 2:
+            _tasks_from_format_2(manifest["task_set"])
         task_set, names = TaskSet.from_dict(manifest["task_set"]), manifest["networks"]
         weights = [weights_from_bytes(read(_weights_file(place))) for place in range(len(names))]
         if manifest["format"] == 1:
@@ -58,6 +60,13 @@ def load_team(read: Reader, source: object) -> tuple[Team, dict[str, Any]]:
         shared, n_best = manifest["habits"]
         habits = Habits(tuple((first, second) for first, second in shared), n_best)
         return Team(task_set, networks, habits), manifest["extras"]
+
+
+def _tasks_from_format_2(task_set: dict[str, Any]) -> None:
+    """Their domain has no responses for changing or cancelling a booking."""
+    task_set["phrasebook"] = {}
+    for task in task_set["tasks"]:
+        task["spec"]["amend"] = False
 
 
 def _from_format_1(weights: Weights, names: list[str], task_set: TaskSet) -> Weights:

@@ -125,6 +125,7 @@ def _structure(task: Task) -> object:
         (
             field.kind.value,
             field.parse("yes"),
+            task.cells[field.name] if field.spec.type == "list" else None,
             field.spec.dict(include={"compare", "between", "instead_of"}),
         )
         for field in task.fields

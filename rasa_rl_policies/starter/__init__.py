@@ -1,0 +1,1 @@
+"""A first project from a user's tables."""
