@@ -89,7 +89,16 @@ def postgres() -> Iterator[Postgres]:
     with TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, "nobody")
-        create = [programs / "initdb", "-D", folder, "-U", "postgres", "-E", "UTF8", "--no-sync"]
+        create = [
+            str(programs / "initdb"),
+            "-D",
+            folder,
+            "-U",
+            "postgres",
+            "-E",
+            "UTF8",
+            "--no-sync",
+        ]
         subprocess.run(create, check=True, capture_output=True, cwd=folder, **user)
         command = programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder
         server = Postgres(command, port, cwd=folder, **user)

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,19 @@ from tests.projects import ROOT, Bot, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Files that share a trained project go to one worker, so that it is trained once."""
+    shared = {
+        item.path: name
+        for name in ("with_actions", "example")
+        for item in items
+        if name in item.fixturenames
+    }
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(shared.get(item.path, item.path.stem)))
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +47,16 @@ def example(tmp_path_factory):
 @pytest.fixture(scope="session")
 def guide(example):
     return Bot(example.model)
+
+
+@pytest.fixture(scope="session")
+def with_actions(tmp_path_factory):
+    """The example's restaurant, with the lines for its actions uncommented."""
+    project = Project.shop(tmp_path_factory.mktemp("actions"))
+    written = (ROOT / "example_bot" / "tasks.yml").read_text().partition("  hotel:")[0]
+    project.write("tasks.yml", re.sub(r"# (\w*action:)", r"\1", written).replace("..", str(ROOT)))
+    project.train()
+    return project
 
 
 @pytest.fixture

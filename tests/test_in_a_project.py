@@ -165,6 +165,8 @@ def test_a_booking_action_decides_and_a_retry_carries_the_same_key(shop, action_
     assert "R-1" in chat.say("yes")
     first, retry, changed = action_server.keys
     assert first == retry != changed
+    for message in "make it 4 days", "cancel my booking":  # it would take either for a new one
+        assert "can't change or cancel" in chat.say(message)
 
 
 def test_with_invite_false_the_bot_waits_to_be_asked(shop):

@@ -84,7 +84,7 @@ def test_a_mistake_in_the_tasks_names_the_file_the_key_and_the_fix(shop, old, ne
         (BIKES.replace("Otter", '"Otter').encode(), "is not valid CSV"),
         (BIKES.replace("Otter", "").encode(), "row 3 of bikes.csv has no name"),
         (BIKES.replace("Phone", "name").encode(), "two columns are called 'name'"),
-        (BIKES.replace("£9", '"9,5"').encode(), "holds '9,5'"),
+        (BIKES.replace("£9", "ask").encode(), "holds 'ask'"),
     ],
 )
 def test_a_broken_table_is_refused_by_name(shop, content, message):

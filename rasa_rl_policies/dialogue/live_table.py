@@ -73,6 +73,9 @@ class LiveTable(Table):
             self._load(wanted)
         return super().locate(cells, NO_ROW)
 
+    def fits(self, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return super().fits(wanted, rows) if self.size else np.isinf(wanted)
+
     def matching_rows(self, wanted: np.ndarray) -> np.ndarray:
         self._load(wanted)
         return super().matching_rows(wanted)
@@ -149,6 +152,7 @@ class LiveTable(Table):
         held = list(self._rows)
         cells = {name: [row[place] for row in held] for place, name in enumerate(names)}
         super().__init__(cells, self._searched, (), self._code)
+        self.codes = np.pad(self.codes, ((0, 0), (0, 1)), constant_values=np.nan)  # for NO_ROW
         # The order of offers must not depend on which query came first.
         order = sorted(range(len(held)), key=lambda n: (held[n].count(""), held[n][::-1]))
         self.places = np.argsort(order)

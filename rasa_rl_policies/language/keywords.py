@@ -24,6 +24,11 @@ A_BOOKING = _words("booking bookings reservation reservations appointment")
 AMENDS = _words("change move amend modify reschedule update switch instead")
 BOOKS_AGAIN = _words("another again also second new too extra")
 NEGATIONS = _words("no not dont never")
+# Everyday words that, as a table's values, are seldom said for another reason.
+DESCRIBES_THINGS = _words(
+    "afternoon big car children easy evening family fast fresh fun healthy home hot house kids "
+    "local morning new old quiet short small travel weekend work"
+)
 ORDINALS = (_words("first former"), _words("second latter last"))
 CANCELS = re.compile(r"^((ok|actually|please|no|just|can you|i want to) )*(cancel|forget)\b")
 WANTS_MORE = _words("more details information info about everything")

@@ -18,6 +18,7 @@ from rasa_rl_policies.language.bounds import BOUND_WORDS
 from rasa_rl_policies.language.dates import DATE_WORDS
 from rasa_rl_policies.language.glossary import task_words, wording
 from rasa_rl_policies.language.grammar import plural
+from rasa_rl_policies.language.keywords import DESCRIBES_THINGS
 from rasa_rl_policies.language.mentions import (
     NAMED_COLUMN,
     NAMED_TASK,
@@ -161,6 +162,8 @@ class Lexicon:
 
 def _strength(text: str) -> Strength:
     """A value that is also an everyday word counts only as an answer, or after a cue."""
+    if fold(text) in DESCRIBES_THINGS:
+        return Strength.IN_TASK
     everyday = fold(text) in COMMON_WORDS or len(text) < 3 or text.isdigit()
     return Strength.IF_ASKED if everyday else Strength.FIRM
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
-from rasa_rl_policies.dialogue.spec import Phrasebook
+from rasa_rl_policies.dialogue.spec import IntentNames, Phrasebook
 from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER, Problem
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.dialogue.text_files import read_yaml
@@ -17,6 +17,11 @@ from rasa_rl_policies.language import grammar
 from rasa_rl_policies.language.tokens import words_of
 
 _IN_A_FIXED_ORDER = ("phrase_", "cell_", "weekdays", "months")
+_OF_A_TASK = ("word", "words", "a_word", "thing", "name", "detail", "searched")
+_ALSO_KNOWN = {("say", "plural"): ("noun",)} | {
+    ("examples", entry): _OF_A_TASK
+    for entry in ("task", "task_with_booking", "about_name", *IntentNames.__fields__)
+}
 
 
 class Speaker(Protocol):
@@ -82,7 +87,7 @@ def _problems(own: Phrasebook) -> Iterator[Problem]:
             if entry not in english:
                 yield [section, entry], f"there is no such entry. {suggest(entry, english)}"
             ours, theirs = _listed(english[entry]), _listed(written)
-            known = {*PLACEHOLDER.findall(" ".join(ours)), *["noun"] * (entry == "plural")}
+            known = {*PLACEHOLDER.findall(" ".join(ours)), *_ALSO_KNOWN.get((section, entry), ())}
             if entry.startswith(_IN_A_FIXED_ORDER) and len(theirs) != len(ours):
                 yield [section, entry], f"give {len(ours)}, in the order of: {', '.join(ours)}."
             if section == "say" and not theirs:
