@@ -111,6 +111,13 @@ def test_nothing_is_overwritten_or_half_written(tmp_path, capsys):
     assert [path.read_text() for path in (tmp_path / "bot").iterdir()] == ["mine"]
 
 
+def test_a_stray_word_does_not_stop_numbers_from_being_compared(tmp_path, capsys):
+    rows = "".join(f"Item {letter},{n}.0E+01\n" for n, letter in enumerate("abcdefghijk", 1))
+    (task,) = started(tmp_path, capsys, saved(tmp_path, f"name,price\n{rows}Last,ask us\n")).tasks
+    assert task.fields[task.field_index["price"]].extent == (10, 110)
+    assert task.cells["price"][-1] == ""
+
+
 def test_dates_in_doubt_are_not_guessed(tmp_path, capsys):
     table = saved(tmp_path, "name,starts\nA,03/04/2030\nB,05/06/2030\n", "events.csv")
     arguments = "init", table, "--out", tmp_path / "bot"

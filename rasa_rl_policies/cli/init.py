@@ -21,6 +21,9 @@ def as_text(report: dict[str, Any]) -> str:
         lines.append(f"{name}: {task['rows']:,} rows, named by {task['key']}")
         for label, part in ("search", "search"), ("answer", "answer"), ("left out", "left_out"):
             lines += [f"  {label}: {', '.join(task[part])}"] * bool(task[part])
+        for column, settings in task["columns"].items():
+            if "unknown" in settings:
+                lines.append(f"  taken as unknown in {column}: {str(settings['unknown'])[1:-1]}")
     folder = shlex.quote(report["project"])
     return "\n".join(
         [*lines, "", "Look over tasks.yml, then:", f"  cd {folder} && rasa train && rasa shell"]

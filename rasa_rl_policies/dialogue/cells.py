@@ -15,8 +15,8 @@ from rasa_rl_policies.dialogue.values import format_number
 
 _UNKNOWN = ("?", "-", "n/a", "nan", "null", "#n/a", "#div/0!", "#ref!", "#value!", "#name?")
 _PLAIN_YES, _PLAIN_NO = {"yes", "y", "true"}, {"no", "n", "false"}
-YES = _PLAIN_YES | {"1", "x", "✓", "✔", "t", "ja", "oui", "si", "sí", "sim"}
-NO = _PLAIN_NO | {"0", "✗", "✘", "f", "nein", "non", "não", "nee"}
+YES = _PLAIN_YES | {"1", "1.0", "x", "✓", "✔", "t", "ja", "oui", "si", "sí", "sim"}
+NO = _PLAIN_NO | {"0", "0.0", "✗", "✘", "f", "nein", "non", "não", "nee"}
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"

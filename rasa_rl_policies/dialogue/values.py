@@ -19,7 +19,9 @@ TAKEN_BACK = math.nan  # only in a user's acts: "change the day", with no new da
 ANY_TEXT = "any"
 MINUTES_PER_DAY = 24 * 60
 
-_NUMBER = re.compile(r"[£$€¥₹]? ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?[^\d,.]*")
+_NUMBER = re.compile(
+    r"[£$€¥₹]? ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][+-]\d\d)?) ?[^\d,.]*"
+)
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.]([0-5]\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _MAX_DIGITS = 15  # what a float holds exactly
 

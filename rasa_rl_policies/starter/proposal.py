@@ -101,10 +101,17 @@ def propose(grid: Grid, noun: str, date_order: str | None) -> Proposal:
 
 
 def _placeholders(name: str, cells: list[str]) -> list[str]:
-    """In a column of what is available, "not available" is a value."""
+    """In a column of what is available, "not available" is a value. A stray word among numbers
+    would keep them from being compared."""
     found = {cell.lower() for cell in set(cells)}
     means_it = "available" in found or re.search("availab|stock|status", name)
-    return [] if means_it else sorted(found & _PLACEHOLDERS)
+    words = {cell for cell in found if cell and parse_number(cell) is None}
+    filled = [cell.lower() in words for cell in cells if cell]
+    is_counted = not (
+        _NEVER_SEARCHED.search(name) or _IDENTIFIER.search(name) or _NAME.search(name)
+    )
+    is_stray = is_counted and 0 < len(words) <= _FEW_VALUES and fmean(filled) <= 0.1
+    return sorted((set() if means_it else found & _PLACEHOLDERS) | (words if is_stray else set()))
 
 
 def _key(cells: dict[str, list[str]], noun: str) -> str:
@@ -126,7 +133,7 @@ def _key(cells: dict[str, list[str]], noun: str) -> str:
     complete = [name for name, column in cells.items() if all(column)]
     best = max(cells, key=fitness)
     gaps = cells[best].count("")
-    if not complete or (gaps and fitness(best)[0] and gaps < 0.02 * len(cells[best])):
+    if not complete or (0 < gaps <= max(1, 0.02 * len(cells[best])) and any(fitness(best)[:3])):
         row = cells[best].index("") + 1
         raise InputError(f"row {row} has no {best}. Fill it in or remove the row.")
     return max(complete, key=fitness)
@@ -139,7 +146,7 @@ def _search_settings(name: str, cells: list[str], order: str | None) -> dict[str
     if is_nearly_empty or _NEVER_SEARCHED.search(name) or _IDENTIFIER.search(name):
         return None
     lower = set(map(fold, values))
-    if lower <= YES | NO and lower & YES and not ("1" in lower and _A_COUNT.search(name)):
+    if lower <= YES | NO and lower & YES and not (lower & {"1", "1.0"} and _A_COUNT.search(name)):
         return {"type": "yes_no"}
     try:
         spec = settled(ColumnSpec(date_order=order), values, searched=True)  # type: ignore[arg-type]
@@ -151,6 +158,8 @@ def _search_settings(name: str, cells: list[str], order: str | None) -> dict[str
     if spec.type == "date":
         in_doubt = order and any(respelt(c, spec) != c for c in cells)
         return {"type": "date", **({"date_order": order} if in_doubt else {}), **bound}
+    if re.search(r"(^|_)date($|_)", name) and all(re.fullmatch(r"[345]\d{4}", v) for v in values):
+        raise InputError(f"column '{name}' holds day numbers like {values[0]}. Save them as dates.")
     is_padded = any(re.match(r"0\d+$", value) for value in values)
     kind = table_column(name, spec.copy(update=bound), values, is_key=False).kind
     units = {re.sub(r"[\d., ]+|s$", "", fold(value)) for value in values}
