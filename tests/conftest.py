@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
+# Two test processes fill the cores, and idle threads of NumPy and TensorFlow would spin.
+os.environ.update(OMP_NUM_THREADS="1", TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
 
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from tests.projects import ROOT, Bot, Project

@@ -10,7 +10,7 @@ from rasa_rl_policies.agents.environment import Transitions
 from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.agents.slotwise import SlotShape, initial_slotwise_weights, slotwise_q_values
 from rasa_rl_policies.agents.slotwise_learning import Standardiser
-from rasa_rl_policies.evaluation.scores import random_decider, simulate
+from rasa_rl_policies.evaluation.scores import evaluate, random_decider, simulate
 from rasa_rl_policies.multitask.layout import SlotLayout
 from rasa_rl_policies.simulation.generated_tasks import MOST_FIELDS, generated_task
 from rasa_rl_policies.simulation.users import World
@@ -115,8 +115,12 @@ def test_a_model_without_dip_is_refused_by_name(shop, capsys):
 
 
 @pytest.mark.parametrize("variant", ["per_task", "dip", "committee"])
-def test_gp_sarsa_plays_through_rasa_as_it_does_in_the_simulator(shop, monkeypatch, variant):
+def test_gp_sarsa_learns_and_books_through_rasa(shop, variant):
     shop.write("tasks.yml", BIKE_TASKS + REPAIR_TASK)
-    shop.configure("GPSarsaPolicy", variant=variant, epochs=5)
-    bot = shop.bot()
-    assert "booked" in acts_seen_in_both(shop.model, bot, 10, World(), monkeypatch)
+    shop.configure("GPSarsaPolicy", variant=variant, epochs=8)
+    chat = shop.bot().chat('/bike{"name": "Heron"}')
+    scores = evaluate(load_team_from_model(shop.model), 500, seed=0)
+    assert scores["success"] > 0.9 > scores["controls"]["random"]["success"]
+    chat.say('/book{"days": "2"}')
+    chat.say("/affirm")
+    assert chat.slot("bike_reference")

@@ -155,12 +155,12 @@ class Table:
         current_place = np.where(current == NO_ROW, NO_ROW, self.places[current])
         rank = ((self.places[row] - current_place[search] - 1) % self.size).astype(float)
         is_current = row == current[search]
-        distance = np.zeros(len(row))
-        for column in np.flatnonzero(self.ordered):
-            gap = np.abs(self.codes[column, row] - wanted[search, column])
-            distance += np.where(np.isfinite(gap), gap, 0.0)
-        if distance.any():
-            level = np.unique(distance, return_inverse=True)[1]
+        level = np.zeros(len(row), dtype=int)  # how many values lie between it and the bounds
+        for column in np.flatnonzero(self.ordered & np.isfinite(wanted).any(axis=0)):
+            bound = np.searchsorted(self._distinct[column], wanted[:, column])
+            gap = np.abs(self._ranks[column, row] - bound[search])
+            level += gap * np.isfinite(wanted[:, column])[search]
+        if level.any():
             place = level * self.size + self.places[row]
             start = np.full(size, -1)
             moving_on = is_current & advance[search]
