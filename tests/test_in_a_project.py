@@ -111,7 +111,11 @@ def test_an_unmapped_yes_intent_is_pointed_out(shop):
 
 def test_without_a_read_back_the_details_book(shop):
     shop.write("tasks.yml", BIKE_TASKS + "    confirm: none\n")
-    assert shop.bot().chat(*AT_READ_BACK).actions == ["utter_bike_booked"]
+    chat = shop.bot().chat(*AT_READ_BACK)
+    assert chat.actions == ["utter_bike_booked"]
+    assert "for 5 days, in place of booking" in chat.say("make it 5 days")
+    chat.say("yes")
+    assert chat.actions == ["utter_bike_booked"]
 
 
 def test_a_conversation_outlives_its_server_and_its_table(shop):

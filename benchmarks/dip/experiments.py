@@ -169,5 +169,6 @@ def _alone(team: Team, task: Task) -> Team:
 
 
 def _facts(task: Task) -> list[object]:
-    cells = [cell for name in task.spec.search for cell in task.cells[name]]
-    return [task.name, len(task.spec.search), f"{cells.count('') / len(cells):.0%}"]
+    searched = {field.source for field in task.fields[task.search_part]}
+    cells = [cell for name in searched for cell in task.cells[name]]
+    return [task.name, len(searched), f"{cells.count('') / len(cells):.0%}"]

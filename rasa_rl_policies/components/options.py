@@ -83,6 +83,13 @@ class DCDAOptions(DIPPolicyOptions, PPOOptions):
                 raise ValueError(f"there is no agent '{name}'. {hint}".removesuffix("."))
         return agent
 
+    @validator("agent", always=True)
+    def _uses_the_base_model(cls, agent: Any, values: dict[str, Any]) -> Any:
+        agents = agent.values() if isinstance(agent, dict) else [agent]
+        if values.get("base_model") and "dip" not in agents:
+            raise ValueError("only a 'dip' agent can use 'base_model'")
+        return agent
+
     def agent_of(self, task: str) -> str:
         return self.agent.get(task, "dqn") if isinstance(self.agent, dict) else self.agent
 

@@ -29,10 +29,20 @@ def reply_to(state: State, heard: Heard, decide: Callable[[int, Belief], int]) -
     if heard.topic != Topic.TURN:
         return side_reply(state, heard)
     belief = take_turn(state, heard)
-    plan = decide(heard.task, belief)
-    if heard.booked and belief.booking[0] == Booking.DISPUTED and not belief.taken_back.any():
-        plan = state.task_set.tasks[heard.task].plans.index(Plan(False, Move.ASK_CHANGE))
-    return task_reply(state, heard, belief, plan)
+    return task_reply(
+        state, heard, belief, _checked(state, heard, belief, decide(heard.task, belief))
+    )
+
+
+def _checked(state: State, heard: Heard, belief: Belief, plan: int) -> int:
+    """Agents never practise changing a booking. That asks what to change, and always reads back."""
+    task, booking = state.task_set.tasks[heard.task], belief.booking[0]
+    if heard.booked and booking == Booking.DISPUTED and not belief.taken_back.any():
+        return task.plans.index(Plan(False, Move.ASK_CHANGE))
+    replaces = task.name in state.amending and task.plan_moves[plan] == Move.BOOKED
+    if replaces and booking != Booking.CONFIRMED:
+        return task.plans.index(Plan(False, Move.READ_BACK))
+    return plan
 
 
 def take_turn(state: State, heard: Heard) -> Belief:
