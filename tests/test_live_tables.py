@@ -126,6 +126,7 @@ def test_the_database_finds_what_a_file_would(opened, seed):
 def test_changed_and_new_rows_need_no_training(shop):
     chat = shop.bot.chat("an electric bike for gravel under 20")
     assert chat.slot("bike_name") == "Heron"
+    assert {e.key for e in chat.events if e.type_name == "slot"} <= chat.tracker.slots.keys()
     shop.change(BIKES.update().where(BIKES.c.id == 2).values(phone="0199 {bike_name}"))
     assert "0199 {bike_name}" in chat.say("phone number?")
     new = {"id": 6, "Name": "Quetzal O'Hara", "colour": "mauve", "phone": "0100 006"}

@@ -10,6 +10,7 @@ from rasa_rl_policies.dialogue.acts import BotActs, Move
 from rasa_rl_policies.dialogue.alternatives import alternatives
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.columns import Codebook, Column
+from rasa_rl_policies.dialogue.tables import ROW_ID
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.descriptions import answers, describe, value_text
@@ -61,7 +62,7 @@ class Phrases:
         values: dict[str, str | None] = {column.name: None for column in task.columns}
         for field, code in zip(task.fields, self._values):
             values[field.name] = self._codebook.decode(field, code)
-        values |= {name: cell or None for name, cell in self.cells.items()}
+        values |= {name: cell or None for name, cell in self.cells.items() if name != ROW_ID}
         return {slot_name(task, name): value for name, value in values.items()}
 
     def reply_slots(self, reply: BotActs, is_one_act: bool) -> dict[str, str]:
