@@ -53,3 +53,29 @@ def test_a_stored_ted_still_plays_its_tasks():
     from rasa_rl_policies import TaskTEDPolicy
 
     assert evaluate(TaskTEDPolicy.team_in(STORED / "ted_2.tar.gz"), 60, seed=0)["success"] > 0.95
+
+
+def test_a_stored_gaussian_process_still_plays():
+    assert (
+        evaluate(load_team_from_model(STORED / "gp_sarsa_3.tar.gz"), 300, seed=0)["success"] > 0.95
+    )
+
+
+def test_an_old_conversations_booking_can_be_cancelled_with_a_new_model():
+    old = Bot(STORED / "format_2" / "model.tar.gz").chat()
+    events = deserialise_events(json.loads((STORED / "format_2" / "conversation.json").read_text()))
+    opening = next(n for n, event in enumerate(events) if event.type_name == "user")
+    booked = next(
+        n for n, e in enumerate(events) if getattr(e, "action_name", "").endswith("_booked")
+    )
+    listened = next(n for n, e in enumerate(events) if n > booked and e.type_name == "user")
+    new = Bot(STORED / "format_3" / "model.tar.gz").chat()
+    for chat in old, new:
+        chat.say("hello")
+        for event in events:
+            event.timestamp = time.time()
+        chat.add_events(*events[opening:listened])
+        chat.say("cancel my booking")
+    assert old.actions == ["utter_bike_already_booked"]
+    assert new.actions == ["utter_bike_confirm_cancel"]
+    assert new.slot("bike_reference") == old.slot("bike_reference") is not None
