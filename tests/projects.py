@@ -9,10 +9,12 @@ import textwrap
 import warnings
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 ROOT = Path(__file__).parents[1]
 PUBLIC_DATA = ROOT.parent / "shared" / "data"
+_SHOPS_CACHE = TemporaryDirectory()
 
 BIKES = """\
 Name,Colour,Size,Day Rate,Electric,Phone
@@ -48,12 +50,14 @@ REPAIR_TASK = """\
 class Project:
     def __init__(self, folder):
         self.folder = Path(folder)
+        self.cache = self.folder / ".rasa"
         self.warnings = []
 
     @classmethod
     def shop(cls, folder):
         """A bike hire with nothing but its tasks, and none of the example's columns."""
         project = cls(folder)
+        project.cache = _SHOPS_CACHE.name  # most shops have the same NLU, which takes seconds
         project.write("bikes.csv", BIKES)
         project.write("tasks.yml", BIKE_TASKS)
         project.write("domain.yml", 'version: "3.1"\n')
@@ -84,7 +88,7 @@ class Project:
         before = os.getcwd()
         os.chdir(self.folder)
         try:
-            with patch.dict(os.environ, RASA_CACHE_DIRECTORY=str(self.folder / ".rasa")):
+            with patch.dict(os.environ, RASA_CACHE_DIRECTORY=str(self.cache)):
                 yield
         finally:
             os.chdir(before)

@@ -61,6 +61,14 @@ def listed(project, chat, capsys):
             [("cancelled", "3"), ("booked", "6")],
         ),
         (
+            ["I want Otter", "book it for 1 day", "yes", "cancel my booking of Heron", "yes"],
+            [("cancelled", "3"), ("booked", "1")],
+        ),
+        (
+            ["I want Otter", "book it for 1 day", "yes", "cancel it", "no, the Heron", "yes"],
+            [("cancelled", "3"), ("booked", "1")],
+        ),
+        (
             ["I want Otter", "book it for 1 day", "yes", "change {first} to 9 days", "yes"],
             [("changed", "9"), ("booked", "1")],
         ),

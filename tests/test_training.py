@@ -108,6 +108,7 @@ def test_only_the_changed_task_is_retrained_unless_forced(shop, caplog):
             shop.train(**arguments)
         return re.findall(r"Training the agents of: (.*)\.", caplog.text)
 
+    shop.cache = shop.folder / ".rasa"
     shop.configure("DCDAPolicy", epochs=1)
     assert trained() == ["bike"]
     assert trained() == []

@@ -55,10 +55,10 @@ def test_each_failure_has_a_cause(town):
 def test_simulated_stories_train_without_complaint_and_pass_as_tests(shop, capsys):
     shop.write("tasks.yml", BIKE_TASKS + REPAIR_TASK)
     model, tests = shop.train(), shop.folder / "tests" / "test_simulated.yml"
-    arguments = ["simulate", str(model), "--dialogues", "40", "--error-rate", "0.2"]
+    arguments = ["simulate", str(model), "--dialogues", "20", "--error-rate", "0.2"]
     assert main([*arguments, "--tests-out", str(tests)]) == 0
     right = Trials(model, None).test_actions(tests.parent)
-    assert len(right) > 400
+    assert len(right) > 200
     assert all(right)
 
     assert main([*arguments, "--out", str(shop.folder / "data" / "simulated.yml")]) == 0

@@ -1,8 +1,9 @@
 # MultiWOZ's seven domains. The benchmark copies this file beside the tables.
 #
 # ConvLab-2's user never confirms, and spends a whole turn on declining a booking, hence `confirm`
-# and `invite`. `mention` holds the attributes that its evaluator lets a system volunteer, and
-# the phone numbers of the hospital and the police, which cost precision.
+# and `invite`. It has no acts for amending one. `mention` holds the attributes that its evaluator
+# lets a system volunteer, and the phone numbers of the hospital and the police, which cost
+# precision.
 tasks:
   restaurant:
     table: restaurant.csv
@@ -16,6 +17,7 @@ tasks:
       time: time
     confirm: none
     invite: false
+    amend: false
     books: a table at {name}
     words: [place to eat, somewhere to eat, something to eat, eat, food, dine, dining, dinner, lunch,
             hungry, table, meal, eatery]
@@ -39,6 +41,7 @@ tasks:
       stay: number
     confirm: none
     invite: false
+    amend: false
     noun: place to stay
     books: a room at {name}
     words: [somewhere to stay, accommodation, lodging, room, motel]
@@ -81,6 +84,7 @@ tasks:
       people: number
     confirm: none
     invite: false
+    amend: false
     books: train {name}
     columns:
       trainID: {label: train ID}

@@ -10,7 +10,7 @@ from rasa_rl_policies.components.state import ONLY, Booked, State
 from rasa_rl_policies.dialogue.batch import among
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.values import UNSET
+from rasa_rl_policies.dialogue.values import UNSET, fold
 from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.mentions import NAMED_COLUMN, REFERENCE, VALUE
 from rasa_rl_policies.language.message import TASK_ACT, Message
@@ -21,13 +21,33 @@ _SHORTEST_REFERENCE = 4  # characters; a shorter one could be any number
 
 
 def with_reference_taken(state: State, message: Message) -> tuple[Message, Booked | None]:
-    """The booking whose reference the message holds. Its digits are then no values."""
+    """The booking that the message singles out. A reference's digits are then no values."""
     for booked in state.bookings:
         found = re.search(rf"\b{re.escape(booked.reference)}\b", message.text, re.IGNORECASE)
         if found and len(booked.reference) >= _SHORTEST_REFERENCE:
             rest = [m for m in message.mentions if m.end <= found.start() or found.end() <= m.start]
             return replace(message, mentions=rest), booked
-    return message, None
+    return message, _described(state, message)
+
+
+def _described(state: State, message: Message) -> Booked | None:
+    """As in "cancel Friday's table". In a change, other values than the row's name may be new."""
+    cancels = bool(state.to_cancel) or _says_cancel(message)
+    if not (cancels or (message.has(keywords.AMENDS) and message.has(keywords.A_BOOKING))):
+        return None
+
+    def likeness(booked: Booked) -> int:
+        key = state.task_set.tasks[state.task_set.index[booked.task]].spec.key
+        held = booked.belief["values"] | booked.belief["row"]
+        return sum(
+            fold(reading.value) == fold(held.get(reading.column, ""))
+            for mention in message.mentions
+            for reading in mention.readings_for(booked.task)
+            if mention.kind == VALUE and reading.value and (cancels or reading.column == key)
+        )
+
+    best = max(reversed(state.bookings), key=likeness, default=None)
+    return best if best and likeness(best) else None
 
 
 def answer_to_cancelling(state: State, message: Message, referred: Booked | None) -> Heard | None:
@@ -37,7 +57,7 @@ def answer_to_cancelling(state: State, message: Message, referred: Booked | None
         return None
     if referred and referred != asked:
         return _heard(state, Topic.ASK_TO_CANCEL, message, referred)
-    names_another = any(
+    names_another = not referred and any(
         mention.kind == VALUE or not mention.readings_for(asked.task)
         for mention in message.mentions
     )
