@@ -199,6 +199,11 @@ def test_ranges_and_dates_are_read_as_people_say_them(gear, text):
     assert spotted(Spotter(gear), text) == WISHES[text]
 
 
+def test_a_month_with_no_year_is_the_one_that_the_table_has(gear):
+    for today in date(2020, 8, 1), date(2031, 1, 1):
+        assert Spotter(gear).spot("from June", today)[0].readings[0].value == "2026-06-01"
+
+
 @pytest.fixture(scope="module")
 def bot(tmp_path_factory):
     project = Project.shop(tmp_path_factory.mktemp("gear"))

@@ -31,4 +31,5 @@ def test_the_tutorials_commands_end_in_a_changed_booking(tmp_path):
     printed = (tmp_path / "printed").read_text()
     assert status == 0, printed
     assert float(re.search(r"DCDAPolicy +\| ([\d.]+)%", printed)[1]) >= 98
+    assert "There's one match. Tapas and Grammar is" in printed
     assert re.search(r"course +changed +reader .* Tapas and Grammar .* 3\n", printed)

@@ -88,7 +88,7 @@ def _step_from_today(text: str, today: date) -> tuple[str, relativedelta]:
 def _parsed(
     found: re.Match[str], today: date, column: Column, whole_month: bool = False
 ) -> date | None:
-    """With no year it is the next such day, unless only the one before is in the table's time."""
+    """With no year it is the next such day, unless only another year's is in the table's time."""
     years = [year for name, year in found.groupdict().items() if "year" in name and year]
     written = re.sub(r" (st|nd|rd|th)\b|\b(the|of) ", "", found["date"])
     written += "".join(f" {year}" for year in years if year not in written)
@@ -101,10 +101,16 @@ def _parsed(
     if years:
         return day
     day += relativedelta(years=int(day < today))
-    earlier = day - relativedelta(years=1)
-    low, high = column.extent or (0, 0)
-    start = day.replace(day=1) if whole_month else day
-    return earlier if start.toordinal() > high and low <= earlier.toordinal() <= high + 31 else day
+    if not column.extent:
+        return day
+    low, high = (date.fromordinal(int(end)) for end in column.extent)
+    others = (day + relativedelta(year=year) for year in range(low.year, high.year + 1))
+    within = [
+        other
+        for other in (day, *sorted(others, key=lambda other: abs(other - day)))
+        if low <= other and (other.replace(day=1) if whole_month else other) <= high
+    ]
+    return within[0] if within else day
 
 
 def _month_of(said: str, day: date) -> Days:

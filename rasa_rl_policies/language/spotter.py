@@ -7,9 +7,8 @@ from datetime import date
 from typing import NamedTuple
 
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.values import ANY_TEXT, Kind, format_number
+from rasa_rl_policies.dialogue.values import ANY_TEXT, Kind
 from rasa_rl_policies.language import keywords
-from rasa_rl_policies.language.bounds import CURRENCY_SIGNS
 from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.lexicon import Lexicon, Phrase
 from rasa_rl_policies.language.mentions import (
@@ -24,9 +23,10 @@ from rasa_rl_policies.language.mentions import (
     Reading,
     Strength,
 )
+from rasa_rl_policies.language.numbers import bounds_at, plain_readings
 from rasa_rl_policies.language.phrasebook import heard_as
-from rasa_rl_policies.language.quantities import Quantity, read_quantity, resolve_clock
-from rasa_rl_policies.language.ranges import Found, bounded_numbers, dates
+from rasa_rl_policies.language.quantities import read_quantity
+from rasa_rl_policies.language.ranges import dates
 from rasa_rl_policies.language.sentence import Field, Sentence
 from rasa_rl_policies.language.tokens import COMMON_WORDS, tokenize, words_of
 
@@ -153,12 +153,13 @@ class _Message:
             ):
                 position += 1
                 continue
-            if bounds := self._bounds(position, quantity, fields):
+            if bounds := bounds_at(self.sentence, fields, position, quantity):
+                self.spans = [s for s in self.spans if not quantity.end <= s.first < bounds[-1].end]
                 for found in bounds:
                     self._add(VALUE, *found)
                 position = previous_end = bounds[-1].end
                 continue
-            end, readings = self._quantity_readings(position, quantity, previous_end)
+            end, readings = plain_readings(self.sentence, fields, position, quantity, previous_end)
             # "One" is mostly a pronoun, as in "a cheap one".
             is_pronoun = self.words[position] == "one" and not set(
                 self.words[:position]
@@ -169,87 +170,6 @@ class _Message:
                 self._add(VALUE, position, end, readings)
                 previous_end = end
             position = end
-
-    def _bounds(self, position: int, quantity: Quantity, fields: list[Field]) -> list[Found]:
-        """Not where the number is surely a time, or counts what is not compared: "3 nights"."""
-        units = [unit for field in fields if not field.column.spec.compare for unit in field.units]
-        own = [unit for field in fields if field.column.spec.compare for unit in field.units]
-        starts_with = self.sentence.starts_with
-        if starts_with(quantity.end, units) > starts_with(quantity.end, own):
-            return []
-        bounds = bounded_numbers(self.sentence, fields, position)
-        if not (bounds and all(found.readings for found in bounds)):
-            return []
-        # Other tasks may read the same number in their own way, as the time in "after 9".
-        tasks = {reading.task for reading in bounds[0].readings}
-        _, others = self._quantity_readings(position, quantity, 0)
-        bounds[0].readings.extend(
-            reading
-            for reading in others
-            if reading.task not in tasks or not self.fields[reading[:2]].column.ends
-            if reading.task not in tasks or reading.strength > Strength.IF_ASKED
-        )
-        is_a_time = any(
-            self.fields[r[:2]].column.kind is Kind.TIME and r.strength > Strength.IF_ASKED
-            for r in others
-            if r.task in tasks
-        )
-        inside = range(quantity.end, bounds[-1].end)
-        self.spans = [span for span in self.spans if is_a_time or span.first not in inside]
-        return [] if is_a_time else bounds
-
-    def _quantity_readings(
-        self, first: int, quantity: Quantity, previous_end: int
-    ) -> tuple[int, list[Reading]]:
-        def reading(field: Field, strength: int) -> Reading:
-            if field.column.kind is Kind.TIME:
-                value = resolve_clock(quantity.clock or "", field.column)
-            else:
-                value = format_number(quantity.number or 0)
-            return Reading(field.task, field.column.name, value, strength)
-
-        kinds = {Kind.NUMBER: quantity.number is not None, Kind.TIME: quantity.clock is not None}
-        fields = [field for field in self.fields.values() if kinds.get(field.column.kind)]
-        fields = [field for field in fields if not field.column.spec.is_other_end]
-        units = [self.sentence.starts_with(quantity.end, field.units) for field in fields]
-        if any(units):
-            readings = [reading(f, Strength.FIRM) for f, unit in zip(fields, units) if unit]
-            return quantity.end + max(units), readings
-
-        is_money = first > 0 and self.words[first - 1] in CURRENCY_SIGNS
-        surely_time = quantity.clock is not None and (
-            quantity.number is None
-            or (first > 0 and self.words[first - 1] in keywords.BEFORE_A_TIME)
-        )
-        leaves_by = surely_time and keywords.LEAVING_BY.search(self.sentence.clause_before(first))
-        skips_a_word = is_money or bool(leaves_by)
-        closeness = [
-            self._cue_closeness(field, first - skips_a_word, previous_end if surely_time else None)
-            for field in fields
-        ]
-        readings = []
-        for field, close in zip(fields, closeness):
-            rivals = (c for other, c in zip(fields, closeness) if other.task == field.task)
-            is_time = field.column.kind is Kind.TIME
-            counts_things = bool(field.units) and (is_money or surely_time)
-            if close == max(rivals) and not counts_things and not (is_money and is_time):
-                clear = close > (0, 0) or (surely_time if is_time else is_money)
-                readings.append(reading(field, Strength.IN_TASK if clear else Strength.IF_ASKED))
-        return quantity.end, readings
-
-    def _cue_closeness(self, field: Field, position: int, back_to: int | None) -> tuple[int, int]:
-        """Ranks the field's nearest cue. A time's may stand further off: "arrive in X at 9"."""
-        if position and self.words[position - 1] in keywords.BEFORE_ITS_VALUE:
-            length = self.sentence.ends_with(position - 1, field.names + field.units)
-            if length:
-                return position, length
-        reaches_back = back_to is not None and field.column.kind is Kind.TIME
-        for end in range(position, (back_to or 0) if reaches_back else position - 1, -1):
-            cues = field.cues if end == position else [c for c in field.cues if len(c[0]) > 4]
-            length = self.sentence.ends_with(end, cues + (field.names if end == position else []))
-            if length:
-                return end, length
-        return 0, 0
 
     def _add_new_values(self) -> None:
         """Free text after its cue, and values that no table holds: "to Paris", "Welsh food"."""
