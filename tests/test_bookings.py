@@ -4,6 +4,7 @@ import asyncio
 import csv
 import json
 import os
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
@@ -11,10 +12,10 @@ from contextlib import nullcontext, suppress
 import pytest
 import sqlalchemy as sql
 from openpyxl import load_workbook
-from rasa.core.tracker_store import SQLTrackerStore
+from rasa.core.tracker_store import RedisTrackerStore, SQLTrackerStore
 from rasa.utils.endpoints import EndpointConfig
 
-from benchmarks.servers import Server, free_port, postgres, postgres_programs
+from benchmarks.servers import Server, free_port, postgres, postgres_programs, redis
 from example_bot.diary import Diary, Refusal, Table, bookings
 from tests.projects import BIKE_TASKS, REPAIR_TASK, ROOT, Bot, Project
 from tests.test_cli import run
@@ -80,6 +81,19 @@ def test_what_follows_a_booking(hire, capsys, messages, expected):
     for message in messages:
         chat.say(message.format(first=first))
     assert sorted(listed(hire, chat, capsys)) == sorted(expected)
+
+
+@pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed")
+def test_bookings_are_listed_from_redis_too(hire, capsys, tmp_path):
+    project = Project(tmp_path)
+    with redis() as server:
+        store = RedisTrackerStore(None, host="127.0.0.1", port=server.port)
+        chat = Bot(hire.model, tracker_store=store).chat(*BOOKED, "/session_start")
+        address = {"type": "redis", "url": "127.0.0.1", "port": server.port}
+        project.write("endpoints.yml", json.dumps({"tracker_store": address}))
+        assert listed(project, chat, capsys) == [("booked", "3")]
+    _, printed = run(capsys, "bookings", "--endpoints", tmp_path / "endpoints.yml")
+    assert "endpoints.yml: tracker_store: cannot be read" in printed
 
 
 def test_exported_cells_stay_text_and_nothing_is_overwritten(hire, capsys, tmp_path):

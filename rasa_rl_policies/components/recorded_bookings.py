@@ -11,6 +11,7 @@ from pathlib import Path
 import sqlalchemy as sql
 from rasa.core.tracker_store import (
     InMemoryTrackerStore,
+    RedisTrackerStore,
     SQLTrackerStore,
     TrackerStore,
     create_engine_kwargs,
@@ -19,6 +20,7 @@ from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import ActionExecuted, Event
 from rasa.shared.exceptions import RasaException
 from rasa.utils.endpoints import EndpointConfig, read_endpoint_config
+from redis import RedisError
 
 from rasa_rl_policies.components.history import METADATA_KEY
 from rasa_rl_policies.dialogue.mistakes import mistake
@@ -50,7 +52,7 @@ def _booking_events(endpoints: Path) -> Iterator[tuple[str, Event]]:
         config = read_endpoint_config(str(endpoints), "tracker_store")
         is_sql = config and (config.type or "").lower() == "sql"
         events = _from_sql(config) if is_sql else asyncio.run(_from_any_store(endpoints, config))
-    except (RasaException, sql.exc.SQLAlchemyError, FileNotFoundError) as error:
+    except (RasaException, sql.exc.SQLAlchemyError, RedisError, FileNotFoundError) as error:
         cause = " ".join(str(getattr(error, "orig", error)).split())
         raise mistake(endpoints, ["tracker_store"], f"cannot be read: {cause}") from None
     for sender, event in events:
@@ -80,7 +82,10 @@ async def _from_any_store(
     store = TrackerStore.create(config, Domain.empty())
     if isinstance(store, InMemoryTrackerStore):
         raise mistake(endpoints, ["tracker_store"], "names no store, so no conversations are kept.")
-    trackers = [await store.retrieve_full_tracker(sender) for sender in await store.keys()]
+    senders = await store.keys()
+    if isinstance(store, RedisTrackerStore):  # which gives its own keys, not the senders
+        senders = [key.removeprefix(store.key_prefix) for key in senders]
+    trackers = [await store.retrieve_full_tracker(sender) for sender in senders]
     return [
         (tracker.sender_id, event) for tracker in filter(None, trackers) for event in tracker.events
     ]
