@@ -196,3 +196,16 @@ def test_ted_keeps_the_projects_other_stories_when_it_plays_the_tasks(shop):
     assert policies() == ["TEDPolicy", "rasa_rl_policies.TaskTEDPolicy"]
     shop.configure("DQNPolicy", others=("RulePolicy", "TEDPolicy"))
     assert policies() == ["TEDPolicy", "rasa_rl_policies.DQNPolicy"]
+
+
+def test_a_cell_stays_text_in_a_button(shop):
+    name = 'Heron 26", "days": "9'
+    shop.write("bikes.csv", BIKES.replace("Heron", '"' + name.replace('"', '""') + '"'))
+    button = {"title": "{bike_name}", "payload": "/book{reply_row}"}
+    offer = {"utter_bike_offer": [{"text": "This one?", "buttons": [button]}]}
+    shop.write("domain.yml", json.dumps({"responses": offer}))
+    bot = shop.bot()
+    offered = bot.chat("a large red bike")
+    (shown,) = next(e.data["buttons"] for e in offered.events if e.type_name == "bot")
+    chat = bot.chat(shown["payload"])
+    assert (shown["title"], chat.slot("bike_name"), chat.slot("bike_days")) == (name, name, None)

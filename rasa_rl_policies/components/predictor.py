@@ -160,10 +160,10 @@ def _unavailable(tracker: DialogueStateTracker, claim: Claim) -> Bid:
 
 
 def _slot_events(tracker: DialogueStateTracker, slots: dict[str, Any]) -> list[SlotSet]:
-    """Marked as ours, to tell them from those that other actions set."""
+    """Marked as ours, to tell them from other actions'. An older model has fewer slots."""
     safe = {name: value and fit_for_a_response(value) for name, value in slots.items()}
     return [
         SlotSet(name, value, metadata={METADATA_KEY: True})
         for name, value in safe.items()
-        if tracker.get_slot(name) != value
+        if name in tracker.slots and tracker.get_slot(name) != value
     ]

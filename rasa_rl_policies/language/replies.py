@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from functools import partial
 
 import numpy as np
@@ -67,6 +68,8 @@ class Phrases:
 
     def reply_slots(self, reply: BotActs, is_one_act: bool) -> dict[str, str]:
         slots = self.question_slots()
+        if self.name:  # for a button's payload, where Rasa would not escape the name
+            slots["reply_row"] = json.dumps({self._task.spec.key: self.name})
         if reply.offer[0]:
             slots["reply_offer"] = self._offer()
             is_a_choice = self._belief.count[0] > 1 or bool(self._task.details)

@@ -14,6 +14,7 @@ PHRASE_SLOTS = (
     LEAD,
     "reply_hint",
     "reply_offer",
+    "reply_row",
     "reply_answer",
     "reply_wish",
     "reply_alternatives",
