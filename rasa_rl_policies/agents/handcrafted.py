@@ -53,7 +53,7 @@ def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED
         )
         threshold = threshold * ((belief.move != Move.REQUEST) | (belief.stalls != 1))
         ask = offer & (doubt.max(axis=1) > threshold)
-        move[ask], field[ask], offer[ask] = Move.REQUEST, doubt.argmax(axis=1)[ask], False
+        move[ask], field[ask], offer[ask] = Move.REQUEST, doubt[ask].argmax(axis=1), False
     nothing = belief.count == 0
     move[nothing], field[nothing], offer[nothing] = Move.NO_MATCH, NO_FIELD, False
     refused = (belief.signal == Signal.DENY) | (
@@ -62,7 +62,7 @@ def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED
     move[nothing & refused] = Move.ASK_CHANGE
     reopened = belief.taken_back.any(axis=1)
     move[reopened], offer[reopened] = Move.REQUEST, False
-    field[reopened] = belief.taken_back.argmax(axis=1)[reopened]
+    field[reopened] = belief.taken_back[reopened].argmax(axis=1)
 
     trust = belief.trust.min(axis=1)
     choose = (trust < thresholds.choose_below) & has_rival(belief) & ~reopened
@@ -75,10 +75,11 @@ def handcrafted_plans(task: Task, belief: Belief, thresholds: Thresholds = TUNED
     echo = (unstated_doubts(belief) & (belief.trust < thresholds.echo_below)).any(axis=1)
 
     # The closest open plan: the same move matters most, and an offer is the best stand-in.
-    same_move = (task.plan_moves == move[:, None]) & (task.plan_fields == field[:, None])
-    same_offer = task.plan_offers == (offer | (~belief.offered & ~nothing))[:, None]
-    score = 1 + 4 * same_move + 2 * same_offer + (task.plan_echoes == (echo[:, None] & same_move))
-    return (score * allowed_plans(task, belief)).argmax(axis=1)
+    same_move = (task.plan_moves[:, None] == move) & (task.plan_fields[:, None] == field)
+    same_offer = task.plan_offers[:, None] == (offer | (~belief.offered & ~nothing))
+    same_echo = task.plan_echoes[:, None] == (echo & same_move)
+    score = 1 + 4 * same_move.view(np.int8) + 2 * same_offer.view(np.int8) + same_echo
+    return (score.T * allowed_plans(task, belief)).argmax(axis=1)
 
 
 def _booking_move(
@@ -95,7 +96,7 @@ def _booking_move(
     move[(belief.booking == Booking.UNSAID) & ~nagging] = Move.ASK_BOOK
     move[wanted & (count > 1)] = Move.ASK_DETAILS
     move[last_detail] = Move.REQUEST
-    field[last_detail] = task.detail_part.start + missing.argmax(axis=1)[last_detail]
+    field[last_detail] = task.detail_part.start + missing[last_detail].argmax(axis=1)
     move[wanted & (count == 0)] = Move.READ_BACK
     if task.spec.confirm == "none":
         unseen = unseen_details(task, belief)

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from rasa_rl_policies.dialogue.batch import Batch
+from rasa_rl_policies.dialogue.batch import Batch, Code
 from rasa_rl_policies.dialogue.values import UNSET
 
 NO_FIELD = -1
 
 
-class Signal(IntEnum):
+class Signal(Code):
     """What a message says besides values and questions."""
 
     NONE = 0
@@ -40,15 +39,15 @@ class UserActs(Batch):
     def silent(cls, size: int, fields: int, columns: int) -> UserActs:
         return cls(
             signal=np.zeros(size, dtype=int),
-            values=np.full((size, fields), UNSET),
-            asks=np.zeros((size, columns), dtype=bool),
-            confidence=np.ones((size, fields)),
-            rivals=np.full((size, fields), UNSET),
+            values=np.full((size, fields), UNSET, order="F"),
+            asks=np.zeros((size, columns), dtype=bool, order="F"),
+            confidence=np.ones((size, fields), order="F"),
+            rivals=np.full((size, fields), UNSET, order="F"),
             sureness=np.ones(size),
         )
 
 
-class Move(IntEnum):
+class Move(Code):
     """How a reply ends. Lower-cased, a move is the last part of its response's name."""
 
     WAIT = 0  # ask nothing

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Signal
-from rasa_rl_policies.dialogue.batch import Batch, among
+from rasa_rl_policies.dialogue.batch import Batch, Code, among
 from rasa_rl_policies.dialogue.tables import NO_ROW
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import UNSET
 
 
-class Booking(IntEnum):
+class Booking(Code):
     UNSAID = 0
     WANTED = 1
     DECLINED = 2
@@ -59,17 +59,22 @@ class Belief(Batch):
 
     @classmethod
     def empty(cls, task: Task, size: int) -> Belief:
-        def full(value: float, *shape: int) -> np.ndarray:
-            return np.full((size, *shape), value)
+        shape = len(task.fields), len(task.columns), task.lookup_part.stop
+        return cls._blank(*shape)[np.zeros(size, dtype=int)]
 
-        fields, columns = len(task.fields), len(task.columns)
+    @classmethod
+    @cache
+    def _blank(cls, fields: int, columns: int, searched: int) -> Belief:
+        def full(value: float, *shape: int) -> np.ndarray:
+            return np.full((1, *shape), value)
+
         return cls(
             values=full(UNSET, fields),
             asks=full(False, columns),
             booking=full(Booking.UNSAID.value),
             count=full(-1),
             row=full(NO_ROW),
-            agreement=full(0.0, task.lookup_part.stop),
+            agreement=full(0.0, searched),
             offered=full(False),
             passed=full(0),
             exhausted=full(False),
@@ -100,10 +105,12 @@ def open_fields(task: Task, belief: Belief) -> np.ndarray:
     A range is asked for once, so its other end is never open.
     """
     still_open = belief.values == UNSET
-    given = np.isfinite(belief.values)
+    if not task.alternatives:
+        return still_open
+    lacking = ~np.isfinite(belief.values)
     for first, second in task.alternatives:
-        still_open[:, first] &= ~given[:, second]
-        still_open[:, second] &= ~given[:, first]
+        still_open[:, first] &= lacking[:, second]
+        still_open[:, second] &= lacking[:, first]
     return still_open & ~task.other_ends
 
 
@@ -130,6 +137,8 @@ def is_unfinished(task: Task, belief: Belief) -> np.ndarray:
 
 def drop_question(belief: Belief, where: np.ndarray) -> None:
     """The talk has moved on, so a later "yes" no longer answers the task's last question."""
+    if not where.any():
+        return
     belief.move[where] = Move.WAIT
     belief.field[where] = NO_FIELD
     belief.just_offered[where] = False
@@ -140,7 +149,7 @@ def look_up(
     task: Task, belief: Belief, where: np.ndarray, keep: np.ndarray, advance: np.ndarray
 ) -> None:
     """Search again for the dialogues `where`; see `Table.search` for `keep` and `advance`."""
-    dialogues = np.flatnonzero(where)
+    (dialogues,) = where.nonzero()
     if task.table is None or not len(dialogues):
         return
     current = belief.row[dialogues]

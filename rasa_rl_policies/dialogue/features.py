@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import Move, Signal
+from rasa_rl_policies.dialogue.batch import at_least, one_hot
 from rasa_rl_policies.dialogue.belief import Belief, Booking, open_fields
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import has_rival, unstated_doubts
@@ -27,13 +28,13 @@ def sure_features(task: Task, belief: Belief) -> tuple[list[np.ndarray], list[np
     search = task.search_part
     surprise = np.where(still_open[:, search], 1 - belief.agreement[:, search], 0)
     common = [
-        belief.count[:, None] >= _MATCH_THRESHOLDS,
-        belief.booking[:, None] == np.arange(len(Booking)),
-        belief.move[:, None] == np.arange(Move.CHECK),
-        belief.signal[:, None] == np.arange(len(Signal)),
-        missing[:, None] >= _SMALL_COUNTS,
-        belief.volunteered[:, None] >= _SMALL_COUNTS,
-        belief.turned_down[:, None] >= _SMALL_COUNTS,
+        at_least(belief.count, _MATCH_THRESHOLDS),
+        one_hot(belief.booking, len(Booking)),
+        one_hot(belief.move, Move.CHECK),
+        one_hot(belief.signal, len(Signal)),
+        at_least(missing, _SMALL_COUNTS),
+        at_least(belief.volunteered, _SMALL_COUNTS),
+        at_least(belief.turned_down, _SMALL_COUNTS),
         np.array(
             [
                 belief.offered,

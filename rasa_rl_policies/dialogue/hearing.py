@@ -23,7 +23,7 @@ def hear(task: Task, belief: Belief, acts: UserActs, proposed: np.ndarray | None
     """Update the belief in place. `proposed` holds values from other tasks, for open fields."""
     acts = with_check_answered(belief, without_wild_guesses(acts))
     _start_over_after_booking(task, belief, acts)
-    before = belief.values.copy(), belief.booking.copy()
+    before = np.copy(belief.values), belief.booking.copy()
     bare = (acts.values == UNSET).all(axis=1)
     # "No" to a lone offer asks for another; after a question it answers the question.
     refuses_offer = (acts.signal == Signal.DENY) & belief.just_offered & (belief.move == Move.WAIT)
@@ -49,7 +49,7 @@ def hear(task: Task, belief: Belief, acts: UserActs, proposed: np.ndarray | None
     belief.volunteered += np.maximum(unasked, 0)
     belief.turned_down += turned_down
     belief.asks |= acts.asks
-    belief.last_asks = acts.asks.copy()
+    belief.last_asks = np.copy(acts.asks)
     belief.signal = np.where(_had_effect(belief, acts, turned_down), acts.signal, Signal.NONE)
     belief.yeses = belief.yeses * ~belief.changed.any(axis=1) + (
         belief.booking == Booking.CONFIRMED
@@ -81,10 +81,11 @@ def _start_over_after_booking(task: Task, belief: Belief, acts: UserActs) -> Non
         )
     fresh = differs[:, task.lookup_part if task.table else task.detail_part].any(axis=1)
     fresh |= among(acts.signal, Signal.START, Signal.ANOTHER) & ~acts.asks.any(axis=1)
-    dialogues = np.flatnonzero(made & fresh)
-    previous = belief.row[dialogues]
-    belief[dialogues] = Belief.empty(task, len(dialogues))
-    belief.row[dialogues] = previous
+    (dialogues,) = (made & fresh).nonzero()
+    if len(dialogues):
+        previous = belief.row[dialogues]
+        belief[dialogues] = Belief.empty(task, len(dialogues))
+        belief.row[dialogues] = previous
     again = made & ~fresh & differs.any(axis=1)
     belief.booking[again] = Booking.WANTED
     drop_question(belief, again)
@@ -93,9 +94,9 @@ def _start_over_after_booking(task: Task, belief: Belief, acts: UserActs) -> Non
 def _take_values(
     task: Task, belief: Belief, acts: UserActs, bare: np.ndarray, another: np.ndarray
 ) -> None:
-    values, said = belief.values, acts.values.copy()
+    values, said = belief.values, np.copy(acts.values)
     # A booking needs real details, so "any day" leaves the day open.
-    said[:, task.detail_part][said[:, task.detail_part] == ANY] = UNSET
+    np.copyto(said[:, task.detail_part], UNSET, where=said[:, task.detail_part] == ANY)
     no_wish = (acts.signal == Signal.DENY) & bare & (belief.move == Move.REQUEST)
     no_wish &= belief.field < task.search_part.stop
     said[no_wish, belief.field[no_wish]] = ANY
@@ -116,7 +117,7 @@ def _take_values(
             if field >= task.detail_part.start:
                 values[replaces, other] = UNSET
     np.copyto(values, said, where=said != UNSET)
-    values[np.isnan(values)] = UNSET
+    np.copyto(values, UNSET, where=np.isnan(values))
 
 
 def _carry(task: Task, belief: Belief, proposed: np.ndarray) -> None:
@@ -129,7 +130,7 @@ def _carry(task: Task, belief: Belief, proposed: np.ndarray) -> None:
         takes[:, first] &= ~takes[:, second]
     np.copyto(belief.values, proposed, where=takes)
     belief.carried |= takes
-    belief.trust[takes] = CARRIED_TRUST
+    np.copyto(belief.trust, CARRIED_TRUST, where=takes)
 
 
 def _update_offer(task: Task, belief: Belief, acts: UserActs, another: np.ndarray) -> np.ndarray:

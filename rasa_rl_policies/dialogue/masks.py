@@ -25,7 +25,7 @@ MAX_STALLS = 3
 def allowed_plans(task: Task, belief: Belief) -> np.ndarray:
     """(n, plans). Every dialogue has at least one."""
     plans, dialogues, _ = zip(*_rules(task, belief))
-    return np.array(dialogues, dtype=np.float32).T @ np.array(plans, dtype=np.float32) == 0
+    return np.array(dialogues).T.astype(np.float32) @ np.array(plans).astype(np.float32) == 0
 
 
 def why_forbidden(task: Task, belief: Belief, plan: int) -> str | None:
@@ -60,13 +60,13 @@ def _rules(task: Task, belief: Belief) -> Iterator[tuple[np.ndarray, np.ndarray,
         twice = (belief.booking == Booking.CONFIRMED) & (belief.yeses > 1)
         yield moves == Move.READ_BACK, twice, "the user has agreed to it twice"
 
-    for field in np.flatnonzero(task.other_ends):
+    for field in task.other_ends.nonzero()[0]:
         yield task.plan_fields == field, ~belief.taken_back[:, field], "a range is asked for once"
 
-    assumed = belief.carried.copy()
-    for pair in task.alternatives:
-        assumed[:, pair] = assumed[:, pair].any(axis=1, keepdims=True)
-    for field in np.flatnonzero(assumed.any(axis=0)):
+    assumed = np.copy(belief.carried)
+    for first, second in task.alternatives:
+        assumed[:, first] = assumed[:, second] = assumed[:, first] | assumed[:, second]
+    for field in assumed.any(axis=0).nonzero()[0]:
         yield task.plan_fields == field, assumed[:, field], "a value was carried over for it"
 
     checks = among(moves, Move.CHECK, Move.CHOOSE)

@@ -5,14 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import BotActs, Move
-from rasa_rl_policies.dialogue.batch import among
+from rasa_rl_policies.dialogue.batch import among, one_hot
 from rasa_rl_policies.dialogue.belief import Belief, Booking, drop_question, open_fields
 from rasa_rl_policies.dialogue.tables import NO_ROW
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.trust import (
-    least_trusted,
-    unstated_doubts,
-)
+from rasa_rl_policies.dialogue.trust import least_trusted, unstated_doubts
 from rasa_rl_policies.dialogue.values import UNSET
 
 
@@ -20,13 +17,13 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
     """Updates the belief in place."""
     offer, move, field = task.plan_offers[plans], task.plan_moves[plans], task.plan_fields[plans]
     belief.offered |= offer
-    asked = np.arange(len(task.fields)) == field[:, None]
+    asked = one_hot(field, len(task.fields))
     asked[:, task.detail_part] |= (
         open_fields(task, belief)[:, task.detail_part] & (move == Move.ASK_DETAILS)[:, None]
     )
     checks = among(move, Move.CHECK, Move.CHOOSE)
-    field = np.where(checks, least_trusted(belief), field)
-    checked = (np.arange(len(task.fields)) == field[:, None]) & checks[:, None]
+    field[checks] = least_trusted(belief, checks)
+    checked = one_hot(field, len(task.fields)) & checks[:, None]
     asked |= checked & (move == Move.CHOOSE)[:, None]
     echoed = unstated_doubts(belief) & task.plan_echoes[plans][:, None]
     stated = echoed | _stated(task, belief, plans) | (checked & ~asked)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import entr
 
+from rasa_rl_policies.dialogue.batch import at_least, one_hot
 from rasa_rl_policies.dialogue.belief import Belief, lacks_required, unseen_details
 from rasa_rl_policies.dialogue.features import doubt_features, sure_features
 from rasa_rl_policies.dialogue.tasks import Task
@@ -43,8 +44,8 @@ class SlotFeatures:
             doubt_features(task, belief),
             *common,
             np.broadcast_to(self._of_task, (size, len(self._of_task))),
-            given[:, search].sum(axis=1)[:, None] >= _COUNTS,
-            (belief.values[:, search] == ANY).sum(axis=1)[:, None] >= _COUNTS[:2],
+            at_least(given[:, search].sum(axis=1), _COUNTS),
+            at_least((belief.values[:, search] == ANY).sum(axis=1), _COUNTS[:2]),
             np.array(
                 [
                     np.minimum(np.log1p(np.maximum(belief.count, 0)) / np.log(_MANY_MATCHES), 1),
@@ -57,9 +58,9 @@ class SlotFeatures:
                 ]
             ).T,
         ]
-        surprises = np.zeros(given.shape)
+        surprises = np.zeros_like(belief.trust)
         surprises[:, search] = surprise
-        asked = belief.field[:, None] == np.arange(len(task.fields))
+        asked = one_hot(belief.field, len(task.fields))
         changing = still_open, given, taken_back, surprises, asked, 1 - belief.trust
         traits = self._of_slots.shape[1]
         slots = np.empty((*given.shape, traits + len(changing)), dtype=np.float32)

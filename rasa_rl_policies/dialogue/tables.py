@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.values import UNSET
 
 NO_ROW = -1
 ROW_ID = "#"  # among the cells of a live row, its primary key
@@ -88,7 +89,7 @@ class Table:
                     np.ravel(holders[np.arange(len(rows)), rows]) if len(rows) else False
                 )
             else:
-                met[:, column] |= compare(self.codes[column, rows], wanted[:, column])
+                met[:, column] |= compare(self.codes[column].take(rows), wanted[:, column])
         return met
 
     def matching_rows(self, wanted: np.ndarray) -> np.ndarray:
@@ -105,11 +106,15 @@ class Table:
 
         `keep` prefers the `current` row while it matches; `advance` takes the one after it.
         """
+        if len(wanted) == 1:
+            return self._search(wanted, current, keep, advance)
+        given = np.where(np.isfinite(wanted), wanted, UNSET)
+        firsts, copies = _distinct_rows(np.column_stack([given, current, keep + 2 * advance]))
         parts = [
-            self._search(wanted[part], current[part], keep[part], advance[part])
-            for part in self._parts(wanted)
+            self._search(wanted[at], current[at], keep[at], advance[at])
+            for at in (firsts[part] for part in self._parts(firsts))
         ]
-        return Found(*map(np.concatenate, zip(*parts)))
+        return Found(*(np.concatenate(found).take(copies, axis=0) for found in zip(*parts)))
 
     def _holders(self, column: int, codes: np.ndarray) -> csr_matrix:
         """(n, rows): the lists that hold each code. The last item stands for all others."""
@@ -158,7 +163,7 @@ class Table:
         level = np.zeros(len(row), dtype=int)  # how many values lie between it and the bounds
         for column in np.flatnonzero(self.ordered & np.isfinite(wanted).any(axis=0)):
             bound = np.searchsorted(self._distinct[column], wanted[:, column])
-            gap = np.abs(self._ranks[column, row] - bound[search])
+            gap = np.abs(self._ranks[column].take(row) - bound[search])
             level += gap * np.isfinite(wanted[:, column])[search]
         if level.any():
             place = level * self.size + self.places[row]
@@ -173,9 +178,18 @@ class Table:
         firsts = (np.cumsum(count) - count)[any_match]
         lowest = np.repeat(np.minimum.reduceat(rank, firsts), count[any_match])
         best[any_match] = row[rank == lowest]
-        same = self._ranks[:, row] == self._ranks[:, best[search]]
+        same = self._ranks.take(row, axis=1) == self._ranks.take(best[search], axis=1)
         agreement[any_match] = np.add.reduceat(same, firsts, axis=1).T / count[any_match, None]
         return Found(count, best, agreement)
+
+
+def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each different row first stands, and which of those each row is."""
+    packed = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}")[:, 0].tolist()
+    firsts: dict[bytes, int] = {}
+    places = np.fromiter(map(firsts.setdefault, packed, range(len(rows))), int, len(rows))
+    is_first = places == np.arange(len(rows))
+    return is_first.nonzero()[0], (is_first.cumsum() - 1)[places]
 
 
 def _count(matches: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import Move, Signal, UserActs
+from rasa_rl_policies.dialogue.batch import among
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import TAKEN_BACK, UNSET
@@ -38,16 +39,17 @@ def with_n_best(task: Task, acts: UserActs, source: NBest) -> UserActs:
 
 def without_wild_guesses(acts: UserActs) -> UserActs:
     """Acting on a signal that is more likely wrong than right would undo what the user has said."""
-    return replace(acts, signal=np.where(acts.sureness < WILD_GUESS, Signal.NONE, acts.signal))
+    wild = acts.sureness < WILD_GUESS
+    return replace(acts, signal=np.where(wild, Signal.NONE, acts.signal)) if wild.any() else acts
 
 
 def with_check_answered(belief: Belief, acts: UserActs) -> UserActs:
     """To "was that Friday?", a yes says Friday again and a bare no takes it back."""
-    checks = (belief.move == Move.CHECK) | (belief.move == Move.CHOOSE)
-    yes, no = acts.signal == Signal.AFFIRM, acts.signal == Signal.DENY
-    at = np.flatnonzero(checks & (yes | no))
+    checks = among(belief.move, Move.CHECK, Move.CHOOSE)
+    (at,) = (checks & among(acts.signal, Signal.AFFIRM, Signal.DENY)).nonzero()
     if not len(at):
         return acts
+    yes, no = acts.signal == Signal.AFFIRM, acts.signal == Signal.DENY
     acts = acts[np.arange(len(acts))]
     acts.signal[at] = Signal.NONE
     at = at[acts.values[at, belief.field[at]] == UNSET]
@@ -63,14 +65,14 @@ def weigh(belief: Belief, acts: UserActs, before: np.ndarray) -> None:
     said, changed = np.isfinite(acts.values), belief.values != before
     doubt = (1 - belief.trust) * np.where(belief.stated, _DOUBT_LEFT_IF_UNCHALLENGED, 1)
     doubt = np.where(changed, 1, doubt) * np.where(said, 1 - acts.confidence, 1)
-    doubt[~np.isfinite(belief.values)] = 0
-    belief.trust = 1 - doubt
+    belief.trust = 1 - doubt * np.isfinite(belief.values)
 
     # A value that the user saw and replaced is no rival, and nor is one that they never said.
     replaced = np.where(np.isfinite(before) & ~belief.stated & ~belief.carried, before, UNSET)
     rivals = np.where(np.isfinite(acts.rivals), acts.rivals, replaced)
     belief.rivals = np.where(changed, rivals, belief.rivals)
-    belief.rivals[(belief.trust >= TRUSTED) | (belief.rivals == belief.values)] = UNSET
+    settled = (belief.trust >= TRUSTED) | (belief.rivals == belief.values)
+    np.copyto(belief.rivals, UNSET, where=settled)
     belief.stated &= ~changed
     belief.carried &= ~(changed | said)
 
@@ -79,13 +81,16 @@ def weigh(belief: Belief, acts: UserActs, before: np.ndarray) -> None:
     belief.unease += _UNEASE_RATE * (1 - weakest - belief.unease)
 
 
-def least_trusted(belief: Belief) -> np.ndarray:
-    return belief.trust.argmin(axis=1)
+def least_trusted(belief: Belief, where: np.ndarray) -> np.ndarray:
+    return belief.trust[where].argmin(axis=1)
 
 
 def has_rival(belief: Belief) -> np.ndarray:
     """Whether the least trusted value has one."""
-    return np.isfinite(belief.rivals[np.arange(len(belief)), least_trusted(belief)])
+    found = np.isfinite(belief.rivals).any(axis=1)
+    if found.any():
+        found[found.nonzero()] = np.isfinite(belief.rivals[found, least_trusted(belief, found)])
+    return found
 
 
 def unstated_doubts(belief: Belief) -> np.ndarray:

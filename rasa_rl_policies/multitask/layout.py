@@ -51,7 +51,9 @@ class Layout:
         return seen, allowed
 
     def plans(self, member: int, actions: np.ndarray) -> np.ndarray:
-        return (actions[:, None] == self.actions[member]).argmax(axis=1)
+        plan_of = np.zeros(self.action_count, dtype=int)
+        plan_of[self.actions[member]] = np.arange(len(self.actions[member]))
+        return plan_of[actions]
 
     def _describe(self, member: int, belief: Belief, seen: np.ndarray) -> None:
         own = features(self.tasks[member], belief)

@@ -112,7 +112,7 @@ def read_reply(
     still_listening = ~agenda.closing
     agenda.row = np.where(new_row & still_listening, reply.row, agenda.row)
     answered = reply.answered & still_listening[:, None]
-    agenda.answer_rows = np.where(answered, reply.row[:, None], agenda.answer_rows)
+    agenda.answer_rows = np.where(answered.T, reply.row, agenda.answer_rows.T).T
     _notice_misreadings(task, traits, agenda, reply)
     agenda.unanswered = goals.questions & (
         (agenda.answer_rows != agenda.row[:, None]) | (agenda.answer_rows == NO_ROW)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from rasa_rl_policies.simulation.goals import detail_values
 _RIGHT_POWER, _WRONG_POWER = 1 / 6, 3 / 4
 _TRUTH_COMES_SECOND = 0.5
 _POOL_SIZE = 64
+_POOL_ROW = _POOL_SIZE + 1  # the last value is followed by the first
 
 
 class ErrorMix(NamedTuple):
@@ -43,8 +45,9 @@ def mishear(
     said = np.isfinite(acts.values)
     has_value, has_slot = said.any(axis=1), said.any(axis=1) | acts.asks.any(axis=1)
     anyhow = np.ones(size, dtype=bool)
-    weights = (np.column_stack([anyhow, anyhow, has_value, has_slot, has_slot]) * mix).cumsum(1)
-    kind = (luck.random(size)[:, None] * weights[:, -1:] >= weights).sum(axis=1)
+    possible = anyhow, anyhow, has_value, has_slot, has_slot
+    weights = np.array(list(accumulate(map(np.multiply, possible, mix))))
+    kind = (luck.random(size) * weights[-1] >= weights).sum(axis=0)
     kind[luck.random(size) >= rate] = len(mix)
     wrong_intent, wrong_task, wrong_value, wrong_slot, dropped = (
         kind == np.arange(len(mix))[:, None]
@@ -57,7 +60,7 @@ def mishear(
     victim = pick_one(np.column_stack([said, acts.asks & ~wrong_value[:, None]]), luck)
     value_hit, ask_hit = victim[:, :fields], victim[:, fields:]
     lost = (wrong_slot | dropped)[:, None]
-    heard.values[value_hit & lost] = UNSET
+    np.copyto(heard.values, UNSET, where=value_hit & lost)
     heard.asks &= ~(ask_hit & lost)
     heard.asks |= pick_one(~acts.asks, luck) & (wrong_slot & ask_hit.any(axis=1))[:, None]
     unsaid = (acts.values == UNSET) & (np.arange(fields) != task.key_field)
@@ -68,7 +71,7 @@ def mishear(
 
     noisy = rate > 0
     heard.sureness = _confidence(wrong_intent | wrong_task, noisy, luck)
-    heard.confidence *= _confidence(false, noisy[:, None], luck)
+    heard.confidence *= _confidence(false, noisy[:, None] & (said | false), luck)
     draw = luck.random(said.shape)
     np.copyto(heard.rivals, acts.values, where=false & (draw < _TRUTH_COMES_SECOND))
     np.copyto(
@@ -80,9 +83,8 @@ def mishear(
 def other_values(task: Task, values: np.ndarray, luck: Luck) -> np.ndarray:
     """(n, fields): a value of each field that is not the one given, where there is another."""
     pools, sizes = _pools(task)
-    places = (luck.random(values.shape) * sizes).astype(int)
-    fields = np.arange(len(sizes))
-    return pools[fields, (places + (pools[fields, places] == values)) % sizes]
+    places = (luck.random(values.shape) * sizes).astype(int) + np.arange(0, pools.size, _POOL_ROW)
+    return pools.take(places.T + (pools.take(places.T) == values.T)).T
 
 
 @lru_cache(maxsize=256)
@@ -94,9 +96,10 @@ def _pools(task: Task) -> tuple[np.ndarray, np.ndarray]:
         else:
             known = np.unique(detail_values(field, _POOL_SIZE, rng))
         pools.append(rng.permutation(known)[:_POOL_SIZE])
-    return np.array([np.resize(p, _POOL_SIZE) for p in pools]), np.array([len(p) for p in pools])
+    return np.array([np.resize(p, _POOL_ROW) for p in pools]), np.array([len(p) for p in pools])
 
 
 def _confidence(wrong: np.ndarray, noisy: np.ndarray, luck: Luck) -> np.ndarray:
     draws = luck.random(wrong.shape if wrong.ndim > 1 else len(wrong))
-    return draws ** (np.where(wrong, _WRONG_POWER, _RIGHT_POWER) * noisy)
+    powers = np.where(wrong, _WRONG_POWER, _RIGHT_POWER)
+    return np.power(draws, powers, out=np.ones_like(draws), where=noisy)

@@ -49,8 +49,8 @@ class _Turn:
         self.luck = Luck(agenda.seed)
         self.acts = task.silence(len(agenda))
         self.free = np.ones(len(agenda), dtype=bool)
-        self.says = np.zeros(agenda.told.shape, dtype=bool)
-        self.may_add = np.zeros(agenda.told.shape)  # chance of each further value, per initiative
+        self.says = np.zeros_like(agenda.told)
+        self.may_add = np.zeros_like(agenda.wants)  # chance of each further value, per initiative
         self.is_wish = np.arange(len(task.fields)) < task.lookup_part.stop
         self.forthcoming = self._chance(traits.initiative)
 
@@ -71,17 +71,18 @@ class _Turn:
     def _say_change(self, changed: np.ndarray) -> None:
         """Some say only what should change ("a different day"), and wait to be asked."""
         names_only = self._chance(_CURT)[:, None]
-        self.acts.values[changed & names_only] = TAKEN_BACK
+        np.copyto(self.acts.values, TAKEN_BACK, where=changed & names_only)
         self.says |= changed & ~names_only
 
     def _answers(self) -> np.ndarray:
         """The fields asked for. Asked when to leave, a user may say when to arrive."""
-        fields, has_wish = self.agenda.asked.copy(), np.isfinite(self.agenda.wants)
+        fields, has_wish = np.copy(self.agenda.asked), np.isfinite(self.agenda.wants)
         for pair in self.task.alternatives:
             for field, other in (pair, pair[::-1]):
                 instead = fields[:, field] & ~has_wish[:, field] & has_wish[:, other]
                 instead &= self.forthcoming | ~self._chance(2 * _CURT)
-                fields[instead, field], fields[instead, other] = False, True
+                fields[:, field] &= ~instead
+                fields[:, other] |= instead
         return fields
 
     def _add_wishes(self, where: np.ndarray) -> None:
@@ -90,7 +91,7 @@ class _Turn:
     def _move_on(self, where: np.ndarray, part: np.ndarray) -> np.ndarray:
         """Give up first choices in this part of the goal. Returns the fields that changed."""
         changed = (self.agenda.wants != self.goals.values) & part & where[:, None]
-        self.agenda.wants[changed] = self.goals.values[changed]
+        np.copyto(self.agenda.wants, self.goals.values, where=changed)
         self.agenda.told &= ~changed
         return changed
 
@@ -113,7 +114,7 @@ class _Turn:
     def drift(self) -> None:
         """Something unintelligible or a question out of the blue, often twice."""
         agenda = self.agenda
-        chance = np.choose(agenda.drifts, [self.traits.distracted, _DRIFTS_AGAIN, 0])
+        chance = np.where(agenda.drifts, _DRIFTS_AGAIN * (agenda.drifts == 1), self.traits.distracted)
         agenda.unheard = self._take(self._chance(chance) & ~agenda.closing)
         agenda.drifts = (agenda.drifts + 1) * agenda.unheard
         asks = agenda.unheard & self._chance(0.3)
@@ -257,11 +258,13 @@ class _Turn:
         extra = self._untold() & ~self.says & (self.luck.random(chance.shape) < chance)
         self.says |= pick_some(extra, self.traits.pace - self.says.sum(axis=1), self.luck)
         agenda.reopened = np.isnan(acts.values) | (agenda.reopened & agenda.unheard[:, None])
-        acts.values[self.says] = agenda.wants[self.says]
-        acts.confidence[self.says & ~agenda.told & self.goals.referred] = REFERENCE_TRUST
+        np.copyto(acts.values, agenda.wants, where=self.says)
+        refers = self.says & ~agenda.told & self.goals.referred
+        np.copyto(acts.confidence, REFERENCE_TRUST, where=refers)
         agenda.told |= self.says
-        agenda.told_booking |= (self.says & ~self.is_wish).any(axis=1)
-        agenda.disputed &= ~(self.says & ~self.is_wish).any(axis=1)
+        gives_detail = self.says[:, self.task.detail_part].any(axis=1)
+        agenda.told_booking |= gives_detail
+        agenda.disputed &= ~gives_detail
         agenda.invitations[(acts.signal == Signal.AFFIRM) & (agenda.move == Move.WAIT)] = 0
         has_content = self.says.any(axis=1) | acts.asks.any(axis=1)
         acts.signal[(acts.signal == Signal.START) & has_content] = Signal.NONE

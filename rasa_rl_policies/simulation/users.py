@@ -122,7 +122,7 @@ class Users:
         """Empty once all have left. `active` is the task that the bot is on, for its NLU."""
         said, current = [], self.current_tasks
         astray = np.full(len(current), NO_TASK)
-        for index in np.unique(current[self.running]).tolist():
+        for index in np.bincount(current[self.running]).nonzero()[0].tolist():
             dialogues, cast = np.flatnonzero(current == index), self._casts[index]
             task, places = self.tasks[index], cast.place[dialogues]
             goals, traits, agendas = cast.goals[places], cast.traits[places], cast.agendas[places]
