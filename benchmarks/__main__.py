@@ -14,6 +14,7 @@ EXPERIMENTS = {
     "noise": "score the example under misunderstanding, with DRQN and with shared slots",
     "policies": "compare all the policies and TED on the example, through Rasa",
     "serving": "kill Rasa amid 200 bookings over REST; needs PostgreSQL and Redis",
+    "speed": "time training, loading, turns and commands, beside TED and ConvLab-2",
     "stories": "compare story mode with TED on public bots",
 }
 
@@ -26,8 +27,12 @@ experiments["policies"].add_argument("--out", type=Path, default=Path("results/p
 for name in "cambridge", "dip", "movie", "multiwoz":
     experiments[name].add_argument("--data", type=Path, required=True, help="the public data")
 experiments["movie"].add_argument("--out", type=Path, default=Path("results/movie.png"))
-experiments["multiwoz"].add_argument("--convlab", type=Path, help="a checkout of ConvLab-2")
+for name in "multiwoz", "speed":
+    experiments[name].add_argument("--convlab", type=Path, help="a checkout of ConvLab-2")
 experiments["multiwoz"].add_argument("--systems", nargs="*", help="only these (default: all)")
+experiments["speed"].add_argument("--data", type=Path, help="the public data, for --convlab")
+_PARTS = ["example", "stories", "tasks"]
+experiments["speed"].add_argument("--parts", nargs="*", default=_PARTS, choices=_PARTS)
 options = parser.parse_args()
 try:
     import_module(f"benchmarks.{options.name}").run(options)

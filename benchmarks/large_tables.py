@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-import csv
 import os
 import time
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -16,23 +14,20 @@ from typing import Any
 
 import sqlalchemy as sql
 
+from benchmarks.products import (
+    CATEGORIES,
+    COLOURS,
+    HEADER,
+    TASK,
+    product_name,
+    products,
+    write_products,
+)
 from benchmarks.servers import postgres
 from benchmarks.tables import print_table
 from benchmarks.training import saved_tasks, train
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
 
-_HEADER = "name", "category", "brand", "colour", "price", "in_stock", "phone"
-_TASK = {
-    "key": "name",
-    "search": list(_HEADER[1:-1]),
-    "answer": ["phone"],
-    "columns": {"price": {"compare": "at_most"}},
-}
-_SYLLABLES = [
-    first + last for first in "bdfgklmnprstvz" for last in ("a", "e", "i", "o", "ar", "en")
-]
-_CATEGORIES = "laptop", "camera", "speaker", "tablet", "printer", "monitor"
-_COLOURS = "black", "white", "silver", "blue", "red"
 _CONVERSATIONS = 20
 
 
@@ -41,8 +36,7 @@ def run(options: Namespace) -> None:
     with TemporaryDirectory() as name, postgres() as server:
         work = Path(name)
         for size in 1000, 100_000:
-            with (work / f"{size}.csv").open("w", newline="", encoding="utf-8") as file:
-                csv.writer(file).writerows([_HEADER, *_products(size)])
+            write_products(work / f"{size}.csv", size)
             rows.append([f"{size:,}", "CSV", *_measured(work, size, table=f"../{size}.csv")])
         for kind, url in ("SQLite", f"sqlite:///{work}/shop.db"), ("PostgreSQL", server.url):
             os.environ["PRODUCTS_URL"], engine = url, sql.create_engine(url)
@@ -53,30 +47,15 @@ def run(options: Namespace) -> None:
     print_table(headers, rows)
 
 
-def _products(count: int) -> Iterator[tuple[Any, ...]]:
-    """Every name is different, and most have a word of their own."""
-    chance = Random(0)
-    for number in range(count):
-        kind = chance.choice(_CATEGORIES), f"brand{chance.choice(_SYLLABLES)}"
-        rest = chance.choice(_COLOURS), chance.randrange(20, 2000), chance.choice(["yes", "no"])
-        yield _name(number), *kind, *rest, f"01632 {number:07d}"
-
-
-def _name(number: int) -> str:
-    base = len(_SYLLABLES)
-    word = "".join(_SYLLABLES[number // base**place % base] for place in range(4))
-    return f"{word.title()} {('Pro', 'Lite', 'Max')[number % 3]}"
-
-
 def _fill(engine: Any, count: int) -> None:
     """With a primary key, and the one index that the docs advise."""
     types = {"price": sql.Integer}
-    columns = (sql.Column(name, types.get(name, sql.Text)) for name in _HEADER)
+    columns = (sql.Column(name, types.get(name, sql.Text)) for name in HEADER)
     key = sql.Column("id", sql.Integer, primary_key=True)
     table = sql.Table("products", sql.MetaData(), key, *columns)
     table.create(engine)
     with engine.begin() as connection:
-        connection.execute(table.insert(), [dict(zip(_HEADER, row)) for row in _products(count)])
+        connection.execute(table.insert(), [dict(zip(HEADER, row)) for row in products(count)])
         connection.exec_driver_sql("CREATE INDEX by_name ON products (lower(name))")
         connection.exec_driver_sql("ANALYZE")
 
@@ -85,7 +64,7 @@ def _measured(work: Path, size: int, **source: str) -> list[str]:
     project = Path(mkdtemp(dir=work))
     (project / "data").mkdir()
     (project / "domain.yml").write_text('version: "3.1"\n', encoding="utf-8")
-    tasks = saved_tasks(project / "tasks.yml", {"product": _TASK | source})
+    tasks = saved_tasks(project / "tasks.yml", {"product": TASK | source})
     start = time.perf_counter()
     model = train(project, project, tasks, {"name": "rasa_rl_policies.DCDAPolicy"}, part="")
     seconds = time.perf_counter() - start
@@ -107,10 +86,10 @@ async def _turn_times(model: Path, size: int) -> list[float]:
         number = chance.randrange(size)
         for message in (
             "I need a product",
-            f"a {chance.choice(_COLOURS)} {chance.choice(_CATEGORIES)}",
+            f"a {chance.choice(COLOURS)} {chance.choice(CATEGORIES)}",
             f"under {chance.randrange(300, 1900)}",
             "another one",
-            f"what's the phone number of {_name(number)}?",
+            f"what's the phone number of {product_name(number)}?",
         ):
             start = time.perf_counter()
             replies = await agent.handle_text(message, sender_id=str(conversation))

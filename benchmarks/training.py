@@ -15,8 +15,9 @@ from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.storage.team import load_team_from_model
 
 
-def task_config(tasks: Path, *policies: dict[str, Any]) -> str:
-    importers = [{"name": "rasa_rl_policies.TaskImporter", "tasks": str(tasks)}]
+def task_config(tasks: Path | None, *policies: dict[str, Any]) -> str:
+    """With no tasks, it is in story mode."""
+    importers = [{"name": "rasa_rl_policies.TaskImporter", "tasks": str(tasks)}] if tasks else []
     header = {"recipe": "default.v1", "assistant_id": "benchmark", "language": "en"}
     return json.dumps(header | {"importers": importers, "policies": policies}, indent=1)
 
@@ -34,19 +35,25 @@ def saved_tasks(path: Path, tasks: dict[str, Any]) -> Path:
     return path
 
 
+def environment_for(cache: Path) -> dict[str, str]:
+    return os.environ | {
+        "RASA_CACHE_DIRECTORY": str(cache),
+        "RASA_TELEMETRY_ENABLED": "false",
+        "PYTHONPATH": os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")]),
+    }
+
+
 def train(
     project: Path, out: Path, tasks: Path, policy: dict[str, Any], part: str = "core"
 ) -> Path:
     """`part` is "core", "nlu" or empty. The config, the cache and the model go into `out`."""
     config, name = out / "config.yml", part or "model"
     config.write_text(task_config(tasks, {"name": "RulePolicy"}, policy), encoding="utf-8")
-    environment = {"RASA_CACHE_DIRECTORY": str(out / "cache"), "RASA_TELEMETRY_ENABLED": "false"}
-    environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])
     arguments = ["--config", str(config), "--out", str(out), "--fixed-model-name", name]
     done = subprocess.run(
         [sys.executable, "-m", "rasa", "train", *filter(None, [part]), *arguments],
         cwd=project,
-        env=environment | os.environ,
+        env=environment_for(out / "cache"),
         capture_output=True,
         text=True,
         check=False,

@@ -12,7 +12,7 @@ from benchmarks.cambridge.domains import read_domains
 from benchmarks.cambridge.environment import Setting
 from benchmarks.cambridge.systems import ERROR_RATES, PYDIALS_GP_SARSA, SYSTEMS, Run, control, learn
 from benchmarks.tables import mean, percent, print_table
-from benchmarks.workers import workers
+from rasa_rl_policies.training.workers import processes
 
 _PUBLISHED = {
     "DQN-DIP": "91.3, 87.4, 82.8, 68.0",
@@ -36,7 +36,7 @@ def run(options: Namespace) -> None:
         "Hand-crafted control": partial(control, Setting(domains, ERROR_RATES), False),
         "Random control": partial(control, Setting(domains, ERROR_RATES), True),
     }
-    with workers() as executor:
+    with processes() as executor:
         jobs = experiment | calibration
         started = {name: executor.map(job, TEN_SEEDS) for name, job in jobs.items()}
         runs = {name: list(results) for name, results in started.items()}

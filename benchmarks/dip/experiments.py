@@ -16,7 +16,6 @@ from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
 from benchmarks.systems import SYSTEMS
 from benchmarks.tables import mean, percent, print_table
 from benchmarks.training import described_tasks, saved_tasks, train
-from benchmarks.workers import workers
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.evaluation.scores import Outcomes, random_decider, simulate
@@ -24,6 +23,7 @@ from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.simulation.dialogues import Decider
 from rasa_rl_policies.simulation.users import World
 from rasa_rl_policies.storage.team import load_team_from_model
+from rasa_rl_policies.training.workers import processes
 
 DIALOGUES = 5000
 ERROR_RATES = 0, 0.3
@@ -38,7 +38,7 @@ class Trained(NamedTuple):
 
 
 def run(options: Namespace) -> None:
-    with TemporaryDirectory() as name, workers() as executor:
+    with TemporaryDirectory() as name, processes() as executor:
         work = Path(name)
 
         def start(project: Path, tasks: Path, system: str, **more: Sequence[object]) -> Any:

@@ -34,8 +34,6 @@ class Run(NamedTuple):
 
 
 def learn(data: MovieData, arm: Arm, seed: int) -> Run:
-    import tensorflow  # noqa: F401  # loading it is no part of the training time
-
     curve, seconds, start = [], [], time.process_time()
 
     def note(scores: Scores, weights: Weights) -> None:

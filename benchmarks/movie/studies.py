@@ -17,9 +17,9 @@ from benchmarks.movie.environment import MovieData
 from benchmarks.movie.learning import Arm, Run, final_scores, learn
 from benchmarks.movie.user import Noise
 from benchmarks.tables import mean, percent, print_table
-from benchmarks.workers import workers
 from rasa_rl_policies.agents.options import DQNOptions, DRQNOptions
 from rasa_rl_policies.comparison.estimates import over_seeds
+from rasa_rl_policies.training.workers import processes
 
 CEILING = 118 / 128
 GOOD = 0.8
@@ -44,7 +44,7 @@ STUDIES = {
 
 def run(options: Namespace) -> None:
     data = MovieData.read(options.data)
-    with workers() as executor:
+    with processes() as executor:
         started = {
             name: executor.map(partial(learn, data, arm), TEN_SEEDS) for name, arm in ARMS.items()
         }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
@@ -20,16 +19,15 @@ from benchmarks.multiwoz.sentences import read_sentences
 from benchmarks.multiwoz.sessions import Session, session
 from benchmarks.systems import SYSTEMS
 from benchmarks.training import train
-from benchmarks.workers import workers
 from rasa_rl_policies.comparison.estimates import ratio
 from rasa_rl_policies.comparison.tables import amount, share
 from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.evaluation.ensemble import load_agent
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
-from rasa_rl_policies.evaluation.scores import evaluate, random_decider, simulate
+from rasa_rl_policies.evaluation.scores import evaluate, random_decider
 from rasa_rl_policies.evaluation.tables import score_table
-from rasa_rl_policies.multitask.team import Team
+from rasa_rl_policies.training.workers import processes
 
 SEED = SEEDS[0]
 DIALOGUES, SHARING_DIALOGUES = 2000, 1000
@@ -88,23 +86,12 @@ def _on_our_users(data: Path, names: Sequence[str]) -> None:
 def _against_convlab(data: Path, checkout: Path, names: Sequence[str]) -> None:
     convlab = ConvLab(checkout)
     goals = convlab.goals(DIALOGUES, SEED), convlab.goals(SHARING_DIALOGUES, SEED + 1, sharing=True)
-    with workers() as executor:
+    with processes() as executor:
         results = list(executor.map(partial(_played, data, checkout), names, [goals] * len(names)))
     for place, title in enumerate(("All goals", "Goals that share a value")):
         rows = [[name, *_cells(result[place])] for name, result in zip(names, results)]
         shares = "Success", "Complete", "Book", "Precision", "Recall", "F1"
         _show(rows, title, *shares, "Turns", "If successful", "Acts a turn", "Booked too soon")
-
-    with TemporaryDirectory() as folder:
-        task_set = load_tasks(write_project(data, Path(folder)))
-    rules, start = RulePolicy(), time.process_time()
-    theirs = len([convlab.play(rules, goal, SEED) for goal in goals[0][:200]])
-    theirs_rate, start = theirs / (time.process_time() - start), time.process_time()
-    ours = len(simulate(task_set.tasks, Team(task_set).decide, 10 * DIALOGUES, SEED).turns)
-    ours_rate = ours / (time.process_time() - start)
-    print(
-        f"\nDialogues per CPU second, with rules: {ours_rate:,.0f}; ConvLab-2: {theirs_rate:.0f}."
-    )
 
 
 def _played(data: Path, checkout: Path, name: str, goals: Sequence[Sequence[Any]]) -> list[Any]:

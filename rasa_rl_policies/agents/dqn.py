@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,14 +22,14 @@ from rasa_rl_policies.agents.exploration import (
 )
 from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import DIPOptions, DQNOptions
-from rasa_rl_policies.agents.recurrent import STRETCH
+from rasa_rl_policies.agents.q_learning import QLearner
+from rasa_rl_policies.agents.recurrent_learning import RecurrentQLearner
 from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.agents.scoring import valuer
+from rasa_rl_policies.agents.slotwise_learning import SlotwiseQLearner
+from rasa_rl_policies.dialogue.batch import one_hot
 
-if TYPE_CHECKING:
-    from rasa_rl_policies.agents.q_learning import QLearner
-
-_USUAL_STEPS = 6  # of a stretch, that lie within a dialogue
+_TEACHERS_LEAD = 2.0  # in reward
 _COOLING_SHARE = 0.6  # of the epochs; exploration stays at its lowest after that
 _FIRST_FLUSH_SUCCESS = 0.3  # Li, Chen and Li (2017)
 
@@ -44,52 +42,48 @@ def train_dqn(
     start: Weights,
     report: Report,
 ) -> Weights:
-    size, recurrent = environment.epoch, options.architecture == "recurrent"
+    size = environment.epoch
     tilt = options.rare_reward_tilt if isinstance(options, DIPOptions) else 0
     weights, learner, replay = start, None, Replay(options.replay_size, tilt)
-    if options.warm_up_dialogues:
-        replay.add(play(environment, None, options.warm_up_dialogues, rng).steps)
-        replay.protect()
-
     block = min(options.target_update_interval, size.updates)
-    stretches = math.ceil(options.batch_size / _USUAL_STEPS)
+
+    if options.warm_up_dialogues:
+        replay.protect(play(environment, None, options.warm_up_dialogues, rng).steps)
     best_success = _FIRST_FLUSH_SUCCESS
     for epoch in range(options.epochs):
-        progress = epoch / options.epochs
         values = valuer(weights, size.dialogues, options.architecture)
-        explore = partial(_explore, values, options, progress / _COOLING_SHARE, rng)
-        practice, _, scores = play(environment, explore, size.dialogues, rng)
+        if options.heeds_teacher and not learner:
+            values = partial(_teachers_values, environment)
+        explore = partial(_explore, values, options, epoch / options.epochs / _COOLING_SHARE, rng)
+        practice, scores = play(environment, explore, size.dialogues, rng, options.heeds_teacher)
         if options.flush_replay and scores.success > best_success:
             best_success = scores.success
             replay.flush()
         replay.add(practice)
 
         learner = learner or _learner(start, options, practice.features)
-        learning_rate = options.learning_rate_at(progress)
-        for _ in range(math.ceil(size.updates / block)):
-            batches = (
-                replay.sample_stretches(block, stretches, STRETCH, rng)
-                if recurrent
-                else replay.sample((block, options.batch_size), rng)
-            )
-            shown = demonstrations and sample(demonstrations, (block, size.demonstrations), rng)
-            learner.learn(batches, shown, learning_rate)
+        for done in range(0, size.updates, block):
+            shown = [
+                demonstrations and sample(demonstrations, size.demonstrations, rng)
+                for _ in range(block)
+            ]
+            progress = (epoch + done / size.updates) / options.epochs
+            learner.learn(replay, shown, options.learning_rate_at(progress), rng)
         weights = learner.weights
         report(scores, weights)
     return weights
 
 
-def _learner(start: Weights, options: DQNOptions, typical_features: np.ndarray) -> QLearner:
-    # TensorFlow takes seconds to load.
-    from rasa_rl_policies.agents.q_learning import QLearner
-    from rasa_rl_policies.agents.recurrent_learning import RecurrentQLearner
-    from rasa_rl_policies.agents.slotwise_learning import SlotwiseQLearner
+def _teachers_values(environment: Environment, seen: Observation) -> np.ndarray:
+    """What to explore around, before the network has learned anything."""
+    return _TEACHERS_LEAD * one_hot(environment.teacher_actions(), environment.action_count)
 
+
+def _learner(start: Weights, options: DQNOptions, typical_features: np.ndarray) -> QLearner:
     if isinstance(options, DIPOptions):
         typical = typical_features if options.standardise_inputs else np.ones_like(typical_features)
-        return SlotwiseQLearner(start, options.gamma, typical)
-    recurrent = options.architecture == "recurrent"
-    return (RecurrentQLearner if recurrent else QLearner)(start, options.gamma)
+        return SlotwiseQLearner(start, options, typical)
+    return (RecurrentQLearner if options.architecture == "recurrent" else QLearner)(start, options)
 
 
 def _explore(

@@ -17,17 +17,19 @@ class Observation(NamedTuple):
     """The dialogues still running. It is empty once all have ended."""
 
     dialogues: np.ndarray  # (n,) positions in the batch
-    features: np.ndarray  # (n, features), or the places of those that hold: see `first_layer`
+    features: np.ndarray  # (n, features), or the places of those that hold: see `Perceptron`
     allowed: np.ndarray  # (n, actions)
 
 
-class Transitions(NamedTuple):
+class Steps(NamedTuple):
+    """A dialogue's lie together, in order."""
+
     features: np.ndarray
+    allowed: np.ndarray
     action: np.ndarray
+    advice: np.ndarray  # the teacher's action, where it was asked for; or else the one taken
     reward: np.ndarray
     ended: np.ndarray
-    next_features: np.ndarray  # zeros where `ended`
-    next_allowed: np.ndarray
 
 
 class Demonstrations(NamedTuple):
@@ -58,8 +60,7 @@ Report = Callable[[Scores, Weights], None]  # called after each epoch
 
 
 class Played(NamedTuple):
-    steps: Transitions  # each dialogue's lie together, in order
-    allowed: np.ndarray  # at each of them
+    steps: Steps
     scores: Scores
 
 
@@ -85,40 +86,29 @@ def play(
     act: Callable[[Observation], np.ndarray] | None,
     size: int,
     rng: np.random.Generator,
+    with_advice: bool = False,
 ) -> Played:
     """Play `size` dialogues to their end. With no `act`, the teacher plays."""
-    steps, dialogues, masks = [], [], []
+    turns = []
     now = environment.reset(size, rng)
     while len(now.dialogues):
         action = act(now) if act else environment.teacher_actions()
+        advice = environment.teacher_actions() if act and with_advice else action
         reward, after = environment.step(action)
-        place = np.full(size, -1)
-        place[now.dialogues] = np.arange(len(action))
-        going_on = place[after.dialogues]
-        ended = np.ones(len(action), dtype=bool)
-        next_features, next_allowed = np.zeros_like(now.features), np.ones_like(now.allowed)
-        ended[going_on] = False
-        next_features[going_on], next_allowed[going_on] = after.features, after.allowed
-        steps.append(
-            Transitions(
-                now.features,
-                action.astype(np.int32),
-                reward.astype(np.float32),
-                ended,
-                next_features,
-                next_allowed,
-            )
-        )
-        dialogues.append(now.dialogues)
-        masks.append(now.allowed)
+        turns.append((*now, action, advice, reward.astype(np.float32)))
         now = after
-    order = np.concatenate(dialogues).argsort(kind="stable")
-    played = Transitions(*(np.concatenate(parts)[order] for parts in zip(*steps)))
-    scores = Scores(environment.success_rate(), played.reward.sum() / size, len(order) / size)
-    return Played(played, np.concatenate(masks)[order], scores)
+    dialogues, *parts = map(np.concatenate, zip(*turns))
+    order = dialogues.argsort(kind="stable")
+    ended = np.diff(dialogues[order], append=-1) != 0
+    steps = rows_of(Steps._make([*parts, ended]), order)._replace(ended=ended)
+    scores = Scores(environment.success_rate(), steps.reward.sum() / size, len(order) / size)
+    return Played(steps, scores)
 
 
-def sample(arrays: Arrays, shape: tuple[int, ...], rng: np.random.Generator) -> Arrays:
-    """Random rows of a named tuple's arrays."""
-    places = rng.integers(len(arrays[0]), size=shape)
-    return type(arrays)(*(part.take(places, axis=0) for part in arrays))
+def rows_of(arrays: Arrays, places: np.ndarray) -> Arrays:
+    """Of a named tuple's arrays."""
+    return type(arrays)(*[part.take(places, axis=0) for part in arrays])
+
+
+def sample(arrays: Arrays, count: int, rng: np.random.Generator) -> Arrays:
+    return rows_of(arrays, rng.integers(len(arrays[0]), size=count))

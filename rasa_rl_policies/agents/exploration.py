@@ -6,6 +6,8 @@ import numpy as np
 
 from rasa_rl_policies.agents.network import best_allowed
 
+_TINY = np.finfo(np.float32).tiny
+
 
 def uniform_choice(allowed: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return best_allowed(rng.random(allowed.shape), allowed)
@@ -15,7 +17,8 @@ def softmax_choice(
     q: np.ndarray, allowed: np.ndarray, temperature: float, rng: np.random.Generator
 ) -> np.ndarray:
     """Boltzmann exploration, drawn with the Gumbel-max trick."""
-    return best_allowed(q + temperature * rng.gumbel(size=q.shape), allowed)
+    gumbel = -np.log(rng.standard_exponential(q.shape, np.float32) + _TINY)
+    return best_allowed(q + temperature * gumbel, allowed)
 
 
 def epsilon_greedy_choice(

@@ -14,7 +14,7 @@ from rasa_rl_policies.agents.environment import (
     Observation,
     Report,
     Scores,
-    Transitions,
+    Steps,
     play,
 )
 from rasa_rl_policies.agents.gaussian_process import SparseProcess, points_of, posterior, shape_of
@@ -34,7 +34,7 @@ class GPSarsaLearner:
             for mean, covariance in zip(means[member], covariances[member])
         ]
 
-    def learn(self, steps: Transitions) -> None:
+    def learn(self, steps: Steps) -> None:
         shape, returns = self._shape, _returns(steps, self._gamma)
         general, paired = points_of(shape, steps.features)
         slot, slot_act = np.divmod(steps.action - shape.general_acts, max(shape.slot_acts, 1))
@@ -80,7 +80,7 @@ def _thompson_choice(
     return best_allowed(rng.normal(mean, scale * np.sqrt(variance)), seen.allowed)
 
 
-def _returns(steps: Transitions, gamma: float) -> np.ndarray:
+def _returns(steps: Steps, gamma: float) -> np.ndarray:
     returns, later = [], 0.0
     for reward, ended in zip(steps.reward[::-1].tolist(), steps.ended[::-1].tolist()):
         later = reward + (0 if ended else gamma * later)

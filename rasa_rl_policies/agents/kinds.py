@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from rasa_rl_policies.agents.dqn import train_dqn
 from rasa_rl_policies.agents.environment import Demonstrations, Environment, Report
@@ -31,14 +32,16 @@ def train_agent(
 ) -> Weights:
     """`start` is a trained agent's weights, to carry on from."""
     weights = start or fresh_weights(environment, options, rng)
-    if isinstance(options, DQNOptions):
-        return train_dqn(environment, options, rng, demonstrations, weights, report)
-    if isinstance(options, GPSarsaOptions):
-        return train_gp_sarsa(environment, options, rng, weights, report)
-    assert isinstance(options, PPOOptions)
-    if start:  # imitating the teacher again would undo its practice
-        options = options.copy(update={"imitation_epochs": 0})
-    return train_ppo(environment, options, rng, demonstrations, weights, report)
+    # Threads gain nothing on matrices this small, and their number could change the rounding.
+    with threadpool_limits(1, "blas"):
+        if isinstance(options, DQNOptions):
+            return train_dqn(environment, options, rng, demonstrations, weights, report)
+        if isinstance(options, GPSarsaOptions):
+            return train_gp_sarsa(environment, options, rng, weights, report)
+        assert isinstance(options, PPOOptions)
+        if start:  # imitating the teacher again would undo its practice
+            options = options.copy(update={"imitation_epochs": 0})
+        return train_ppo(environment, options, rng, demonstrations, weights, report)
 
 
 def fresh_weights(

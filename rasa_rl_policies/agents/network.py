@@ -1,12 +1,17 @@
-"""The Q-network: a dueling perceptron that runs on NumPy arrays or TensorFlow tensors."""
+"""The Q-network: a dueling perceptron.
+
+The networks are so small that a framework would spend longer starting up than they spend learning.
+So each returns, with its output, the function that carries a loss's slope back to its weights.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 Weights = list[np.ndarray]  # a matrix and a bias for each layer in turn
 # How weights give scores. A process is a Gaussian one, and "slotwise" is DIP's way.
@@ -15,21 +20,9 @@ Architecture = Literal["plain", "recurrent", "slotwise", "process", "slotwise_pr
 CHOICE_TEMPERATURE = 0.35
 
 
-class Backend(NamedTuple):
-    relu: Callable[[Any], Any]
-    sum_rows: Callable[[Any, Any], Any]  # of a matrix, at each row of places, leaving out place 0
-    reshape: Callable[[Any, Any], Any]
-    concatenate: Callable[[Any, int], Any]
-    largest: Callable[[Any, int], Any]  # along an axis
-
-
-NUMPY = Backend(
-    relu=lambda x: np.maximum(x, 0),
-    sum_rows=lambda matrix, places: np.einsum("nkh,nk->nh", matrix[places], places > 0),
-    reshape=np.reshape,
-    concatenate=np.concatenate,
-    largest=np.max,
-)
+class Scored(NamedTuple):
+    scores: np.ndarray  # (n, actions)
+    gradients: Callable[[np.ndarray], Weights]  # given the loss's slope at each score
 
 
 def initial_weights(
@@ -44,24 +37,60 @@ def initial_weights(
     return [array.astype(np.float32) for array in weights]
 
 
-def first_layer(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
-    """Where few of many features hold, a row may list their places as int32, padded with zeros."""
-    if features.dtype == np.int32:
-        return backend.sum_rows(weights[0], features) + weights[1]
-    return features @ weights[0] + weights[1]
+class Perceptron:
+    """One pass through the layers, with ReLU between them.
+
+    Where few of many features hold, a row may list their places as int32, padded with zeros.
+    """
+
+    def __init__(self, weights: Weights, features: np.ndarray) -> None:
+        self._weights = weights
+        self._inputs = [_spread(features, len(weights[0]))]
+        self.output = self._inputs[0] @ weights[0]
+        self.output += weights[1]
+        for matrix, bias in zip(weights[2::2], weights[3::2]):
+            self._inputs.append(np.maximum(self.output, 0, out=self.output))
+            self.output = self.output @ matrix
+            self.output += bias
+
+    def backward(self, slope: np.ndarray) -> tuple[Weights, np.ndarray]:
+        """The gradients, and the slope at the first layer's output."""
+        gradients: Weights = []
+        ones = np.ones(len(slope), slope.dtype)
+        for layer, inputs in reversed(list(enumerate(self._inputs))):
+            gradients[:0] = inputs.T @ slope, ones @ slope
+            if layer:
+                slope = slope @ self._weights[2 * layer].T
+                slope *= inputs > 0
+        return gradients, slope
 
 
-def last_layer(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
-    output = first_layer(weights, features, backend)
-    for matrix, bias in zip(weights[2::2], weights[3::2]):
-        output = backend.relu(output) @ matrix + bias
-    return output
+def _spread(features: np.ndarray, width: int) -> np.ndarray | csr_matrix:
+    if features.dtype != np.int32:
+        return features
+    held = features > 0
+    places, starts = features[held], np.zeros(len(features) + 1, dtype=np.int32)
+    held.sum(axis=1).cumsum(out=starts[1:])
+    return csr_matrix((np.ones(len(places), np.float32), places, starts), (len(features), width))
 
 
-def q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
-    """(n, features) to (n, actions)."""
-    output = last_layer(weights, features, backend)
+def dueling(output: np.ndarray) -> np.ndarray:
+    """The first output is the state's value, and the others are the actions' advantages."""
     return output[:, :1] + output[:, 1:]
+
+
+def before_dueling(slope: np.ndarray) -> np.ndarray:
+    return np.concatenate([slope @ np.ones((slope.shape[1], 1), slope.dtype), slope], axis=1)
+
+
+def q_network(weights: Weights, features: np.ndarray) -> Scored:
+    layers = Perceptron(weights, features)
+    return Scored(dueling(layers.output), lambda slope: layers.backward(before_dueling(slope))[0])
+
+
+def q_values(weights: Weights, features: np.ndarray) -> np.ndarray:
+    """(n, features) to (n, actions)."""
+    return q_network(weights, features).scores
 
 
 def best_allowed(scores: np.ndarray, allowed: np.ndarray) -> np.ndarray:

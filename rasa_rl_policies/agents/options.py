@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, PositiveInt
 
@@ -10,13 +10,14 @@ from rasa_rl_policies.agents.exploration import falling
 from rasa_rl_policies.agents.network import Architecture
 from rasa_rl_policies.dialogue.mistakes import Settings
 
+USUAL_EPOCHS = 40
 _FINAL_LEARNING_RATE = 0.02  # of the first
 _FINE_TUNING_RATE = 0.0005
 
 
 class AgentOptions(Settings):
     # Rasa scales the option of this name when it fine-tunes.
-    epochs: int = Field(40, ge=1)
+    epochs: int = Field(USUAL_EPOCHS, ge=1)
 
     @property
     def architecture(self) -> Architecture:
@@ -32,6 +33,7 @@ class NetworkOptions(AgentOptions):
     batch_size: int = Field(256, ge=1)
     learning_rate: float | None = Field(None, gt=0, le=1)
     gamma: float = Field(0.97, gt=0, le=1)
+    huber_delta: float = Field(20.0, gt=0)  # wide, so that values are means
 
     def learning_rate_at(self, progress: float) -> float:
         first = self.learning_rate or self.usual_learning_rate
@@ -40,6 +42,7 @@ class NetworkOptions(AgentOptions):
 
 class DQNOptions(NetworkOptions):
     warm_up_dialogues: int = Field(500, ge=0)
+    teacher_weight: float = Field(0.0, ge=0)
 
     # Nishimoto cools from 2.0 to 0.5. Plans here differ by fractions of a turn, so we go lower.
     exploration: Literal["softmax", "epsilon_greedy"] = "softmax"
@@ -51,6 +54,10 @@ class DQNOptions(NetworkOptions):
     replay_size: int = Field(300_000, ge=1000)
     flush_replay: bool = False
     target_update_interval: int = Field(50, ge=1)
+
+    @property
+    def heeds_teacher(self) -> bool:
+        return self.warm_up_dialogues > 0 and self.teacher_weight > 0
 
 
 class DRQNOptions(DQNOptions):
@@ -108,3 +115,18 @@ OPTIONS_BY_AGENT: dict[str, type[AgentOptions]] = {
     "dip": DIPOptions,
     "gp_sarsa": GPSarsaOptions,
 }
+
+# A task's returns are noisy and its teacher is good, so that these learn as much far sooner.
+_QUICK_Q = {"huber_delta": 4, "teacher_weight": 0.1, "temperature_start": 0.4}
+_TASK_DEFAULTS: dict[str, dict[str, Any]] = {
+    "dqn": _QUICK_Q | {"epochs": 6, "learning_rate": 0.008},
+    "drqn": _QUICK_Q | {"epochs": 6, "learning_rate": 0.008},
+    "dip": _QUICK_Q | {"epochs": 15, "learning_rate": 0.008},
+    "ppo": {"epochs": 8, "imitation_epochs": 2},
+}
+
+
+def for_tasks(kind: str, **written: Any) -> AgentOptions:
+    """Task mode has defaults of its own."""
+    given = {name: value for name, value in written.items() if value is not None}
+    return OPTIONS_BY_AGENT[kind](**_TASK_DEFAULTS.get(kind, {}) | given)

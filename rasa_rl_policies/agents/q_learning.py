@@ -1,70 +1,102 @@
-"""Double Q-learning's losses."""
+"""Double Q-learning's updates. Each `_slope` is a loss's derivative at the Q-values."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+import numpy as np
 
-import tensorflow as tf
-
-from rasa_rl_policies.agents.environment import Demonstrations, Transitions
-from rasa_rl_policies.agents.learner import MASKED, TENSORFLOW, Learner, of_action, value_errors
-from rasa_rl_policies.agents.network import Weights, q_values
+from rasa_rl_policies.agents.adam import Adam
+from rasa_rl_policies.agents.environment import Demonstrations, Steps
+from rasa_rl_policies.agents.network import Scored, Weights, best_allowed, q_network
+from rasa_rl_policies.agents.options import DQNOptions
+from rasa_rl_policies.agents.replay import Replay
 
 _DEMONSTRATION_MARGIN = 0.5
+_TEACHER_MARGIN = 0.3
 
 
 def double_q_target(
-    batch: Transitions, next_online: tf.Tensor, next_target: tf.Tensor, gamma: float
-) -> tf.Tensor:
+    now: Steps, after: Steps, next_online: np.ndarray, next_target: np.ndarray, gamma: float
+) -> np.ndarray:
     """The online network picks the next action, and the target network values it."""
-    best = tf.argmax(tf.where(batch.next_allowed, next_online, MASKED), axis=1)
-    onward = tf.gather(next_target, best, batch_dims=1)
-    return batch.reward + gamma * tf.where(batch.ended, 0.0, onward)
+    best = best_allowed(next_online, after.allowed)
+    return now.reward + gamma * next_target[np.arange(len(best)), best] * ~now.ended
 
 
-def td_loss(q: tf.Tensor, action: tf.Tensor, target: tf.Tensor, weight: tf.Tensor) -> tf.Tensor:
-    each = value_errors(of_action(q, action), target)
-    return tf.reduce_sum(weight * each) / tf.maximum(tf.reduce_sum(weight), 1)
+def huber_slope(
+    q: np.ndarray, action: np.ndarray, target: np.ndarray, huber_delta: float
+) -> np.ndarray:
+    """Of the mean loss. Errors past `huber_delta` count as no more than that."""
+    slope, rows = np.zeros_like(q), np.arange(len(q))
+    slope[rows, action] = (q[rows, action] - target).clip(-huber_delta, huber_delta) / len(q)
+    return slope
 
 
-def margin_loss(q: tf.Tensor, shown: Demonstrations, margin: float) -> tf.Tensor:
-    """Zero once each demonstrated action leads every other allowed one by `margin` (DQfD)."""
-    is_shown = tf.one_hot(shown.action, q.shape[1])
-    rival = tf.reduce_max(tf.where(shown.allowed, q + margin * (1 - is_shown), MASKED), axis=1)
-    return tf.reduce_mean(rival - of_action(q, shown.action))
+def margin_slope(
+    q: np.ndarray, allowed: np.ndarray, action: np.ndarray, margin: float
+) -> np.ndarray:
+    """Zero once each action leads every other allowed one by `margin` (DQfD)."""
+    slope, rows, handicapped = np.zeros_like(q), np.arange(len(q)), q.copy()
+    handicapped[rows, action] -= margin
+    slope[rows, best_allowed(handicapped, allowed)] = 1 / len(q)
+    slope[rows, action] -= 1 / len(q)
+    return slope
 
 
-class QLearner(Learner):
-    """The target network is refreshed after each block."""
+class QLearner:
+    def __init__(self, weights: Weights, options: DQNOptions) -> None:
+        self._adam, self._options = Adam(weights), options
 
-    def __init__(self, weights: Weights, gamma: float) -> None:
-        super().__init__(weights)
-        self._gamma = gamma
-        self._online, self._target = self._variables, [tf.Variable(array) for array in weights]
+    @property
+    def weights(self) -> Weights:
+        return [array.copy() for array in self._online()]
 
-    def _block(self, batches: Any, shown: Demonstrations | None) -> None:
-        super()._block(batches, shown)
-        for target, online in zip(self._target, self._online):
-            target.assign(online)
+    def learn(
+        self,
+        replay: Replay,
+        shown: list[Demonstrations | None],
+        learning_rate: float,
+        rng: np.random.Generator,
+    ) -> None:
+        """One update for each of `shown`. The target network is the one that they start from."""
+        target = self.weights
+        for places, lesson in zip(self._draw(replay, len(shown), rng), shown):
+            self._adam.step(self._gradients(replay, places, lesson, target), learning_rate)
 
-    def _loss(self, batch: Any, shown: Demonstrations | None) -> tf.Tensor:
-        loss, shown_q = self._losses(batch, shown)
-        return loss if shown is None else loss + margin_loss(shown_q, shown, _DEMONSTRATION_MARGIN)
+    def _draw(self, replay: Replay, updates: int, rng: np.random.Generator) -> np.ndarray:
+        return replay.draw((updates, self._options.batch_size), rng)
 
-    def _losses(
-        self, batch: Any, shown: Demonstrations | None
-    ) -> tuple[tf.Tensor, tf.Tensor | None]:
-        """The temporal-difference loss, and the Q-values of the demonstrations."""
-        target = double_q_target(
-            batch,
-            self._q_values(self._online, batch.next_features),
-            self._q_values(self._target, batch.next_features),
-            self._gamma,
-        )
-        q = self._q_values(self._online, batch.features)
-        shown_q = None if shown is None else self._q_values(self._online, shown.features)
-        return td_loss(q, batch.action, target, tf.ones_like(target)), shown_q
+    def _gradients(
+        self, replay: Replay, places: np.ndarray, shown: Demonstrations | None, target: Weights
+    ) -> Weights:
+        now, after, online = replay[places], replay[replay.following(places)], self._online()
+        next_q = (self._network(weights, after.features).scores for weights in (online, target))
+        features = np.concatenate([now.features, shown.features]) if shown else now.features
+        q, gradients = self._network(online, features)
+        return gradients(self._slope(q, now, after, *next_q, shown=shown))
 
-    def _q_values(self, variables: Sequence[tf.Variable], features: tf.Tensor) -> tf.Tensor:
-        return q_values(variables, features, TENSORFLOW)
+    def _slope(
+        self,
+        q: np.ndarray,
+        now: Steps,
+        after: Steps,
+        *next_q: np.ndarray,
+        shown: Demonstrations | None,
+    ) -> np.ndarray:
+        """`q` has a row for each of the steps, and then one for each demonstration."""
+        options, (next_online, next_target) = self._options, next_q
+        q, shown_q = q[: len(now.action)], q[len(now.action) :]
+        target = double_q_target(now, after, next_online, next_target, options.gamma)
+        slope = huber_slope(q, now.action, target, options.huber_delta)
+        if options.heeds_teacher:
+            advised = margin_slope(q, now.allowed, now.advice, _TEACHER_MARGIN)
+            slope += options.teacher_weight * advised
+        if not shown:
+            return slope
+        taught = margin_slope(shown_q, shown.allowed, shown.action, _DEMONSTRATION_MARGIN)
+        return np.concatenate([slope, taught])
+
+    def _online(self) -> Weights:
+        return self._adam.weights
+
+    def _network(self, weights: Weights, features: np.ndarray) -> Scored:
+        return q_network(weights, features)

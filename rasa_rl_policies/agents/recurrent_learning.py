@@ -2,58 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
 
-import tensorflow as tf
+import numpy as np
 
-from rasa_rl_policies.agents.environment import Demonstrations, Transitions
-from rasa_rl_policies.agents.learner import TENSORFLOW
-from rasa_rl_policies.agents.network import first_layer, q_values
-from rasa_rl_policies.agents.q_learning import QLearner, double_q_target, td_loss
-from rasa_rl_policies.agents.recurrent import CELLS, FORGET_BIAS, HEAD, LSTM
-from rasa_rl_policies.agents.replay import Stretches
+from rasa_rl_policies.agents.environment import Demonstrations
+from rasa_rl_policies.agents.network import Perceptron, Weights, before_dueling, dueling, q_values
+from rasa_rl_policies.agents.q_learning import QLearner
+from rasa_rl_policies.agents.recurrent import CELLS, HEAD, LSTM, MEMORY_WIDTH, STRETCH, Unrolled
+from rasa_rl_policies.agents.replay import Replay
 
-
-def unrolled(weights: Sequence[tf.Tensor], features: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """From (steps, n, features): Q-values and the LSTM's outputs, both with steps x n rows."""
-    steps, count, width = features.shape
-    seen = tf.nn.relu(first_layer(weights, tf.reshape(features, (-1, width)), TENSORFLOW))
-    blank, no_peephole = tf.zeros((count, CELLS)), tf.zeros(CELLS)
-    matrix, bias = weights[LSTM]
-    outputs = tf.raw_ops.BlockLSTM(
-        seq_len_max=steps,
-        x=tf.reshape(seen, (steps, count, -1)),
-        cs_prev=blank,
-        h_prev=blank,
-        w=matrix,
-        b=bias,
-        wci=no_peephole,
-        wcf=no_peephole,
-        wco=no_peephole,
-        forget_bias=FORGET_BIAS,
-        cell_clip=-1,
-    ).h
-    outputs = tf.reshape(outputs, (-1, CELLS))
-    return q_values(weights[HEAD], tf.concat([seen, outputs], 1), TENSORFLOW), outputs
+_USUAL_STEPS = 6  # of a stretch, that lie within a dialogue
 
 
 class RecurrentQLearner(QLearner):
-    def _losses(
-        self, batch: Stretches, shown: Demonstrations | None
-    ) -> tuple[tf.Tensor, tf.Tensor | None]:
-        count = batch.features.shape[1]
-        q, outputs = unrolled(self._online, batch.features)
-        target_q, _ = unrolled(self._target, batch.features)
-        action, reward, ended, next_allowed, counts = (
-            tf.reshape(part[:-1], (-1, *part.shape[2:])) for part in batch[1:]
+    def _draw(self, replay: Replay, updates: int, rng: np.random.Generator) -> np.ndarray:
+        count = math.ceil(self._options.batch_size / _USUAL_STEPS)
+        return replay.draw_stretches(updates, count, STRETCH, rng)
+
+    def _gradients(
+        self, replay: Replay, places: np.ndarray, shown: Demonstrations | None, target: Weights
+    ) -> Weights:
+        weights, count, features = self._online(), places.shape[1], replay[places].features
+        blank = np.zeros((count, MEMORY_WIDTH), np.float32)
+        online, frozen = Unrolled(weights, features, blank), Unrolled(target, features, blank)
+        # A stretch's last step only values the one before, and a dialogue's end repeats.
+        rows = np.flatnonzero(np.diff(places[:-1], axis=0, prepend=-1))
+        next_q = (
+            q_values(own[HEAD], unrolled.output[rows + count])
+            for own, unrolled in ((weights, online), (target, frozen))
         )
-        steps = Transitions(None, action, reward, ended, None, next_allowed)  # type: ignore[arg-type]
-        target = double_q_target(steps, q[count:], target_q[count:], self._gamma)
-        loss = td_loss(q[:-count], action, target, tf.cast(counts, tf.float32))
-        if shown is None:
-            return loss, None
-        # A story's choice has to hold whatever the agent remembers, so it borrows some memories.
-        seen = tf.nn.relu(first_layer(self._online, shown.features, TENSORFLOW))
-        places = tf.range(seen.shape[0]) * 7 % outputs.shape[0]
-        borrowed = tf.stop_gradient(tf.gather(outputs, places))
-        return loss, q_values(self._online[HEAD], tf.concat([seen, borrowed], 1), TENSORFLOW)
+        inputs = online.output[rows]
+        if shown:  # its choice has to hold whatever the agent remembers, so it borrows memories
+            first = Perceptron(weights[: LSTM.start], shown.features)
+            borrowed = inputs[np.arange(len(shown.action)) * 7 % len(inputs), -CELLS:]
+            inputs = np.vstack([inputs, np.hstack([np.maximum(first.output, 0), borrowed])])
+
+        head, (now, after) = Perceptron(weights[HEAD], inputs), places.take([rows, rows + count])
+        slope = self._slope(dueling(head.output), replay[now], replay[after], *next_q, shown=shown)
+        of_head, at_head = head.backward(before_dueling(slope))
+        at_inputs, at_output = at_head @ weights[HEAD][0].T, np.zeros_like(online.output)
+        at_output[rows] = at_inputs[: len(rows)]
+        gradients = [*online.backward(at_output), *of_head]
+        if shown:
+            at_first = at_inputs[len(rows) :, :-CELLS] * (first.output > 0)
+            for total, more in zip(gradients, first.backward(at_first)[0]):
+                total += more
+        return gradients

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from rasa_rl_policies.agents.network import NUMPY, Backend, Weights, initial_weights, last_layer
+from rasa_rl_policies.agents.network import (
+    Perceptron,
+    Scored,
+    Weights,
+    before_dueling,
+    dueling,
+    initial_weights,
+)
 
 _SUMMARY_WIDTH = 16
 _SLOT_LAYER_WIDTH = 24
@@ -26,13 +33,13 @@ class SlotShape(NamedTuple):
     slot_features: int = 0
     slot_acts: int = 0
 
-    def split(self, features: Any, backend: Backend = NUMPY) -> tuple[Any, Any]:
+    def split(self, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(n, general features) and (n, slots, slot features)."""
         count, width = features.shape
         slots = (width - self.general_features) // max(self.slot_features, 1)
         by_slot = features[:, self.general_features :]
         shape = count, slots, self.slot_features
-        return features[:, : self.general_features], backend.reshape(by_slot, shape)
+        return features[:, : self.general_features], by_slot.reshape(shape)
 
 
 def initial_slotwise_weights(
@@ -50,7 +57,7 @@ def initial_slotwise_weights(
     ]
 
 
-def shape_of(weights: Sequence[Any]) -> SlotShape:
+def shape_of(weights: Weights) -> SlotShape:
     summariser, _, slot_output, first, *_ = weights
     return SlotShape(
         general_features=first.shape[0] - summariser.shape[1],
@@ -60,22 +67,39 @@ def shape_of(weights: Sequence[Any]) -> SlotShape:
     )
 
 
-def slotwise_q_values(weights: Sequence[Any], features: Any, backend: Backend = NUMPY) -> Any:
+def slotwise_network(weights: Weights, features: np.ndarray) -> Scored:
     """The perceptron sees a summary of the slots. It scores the general acts, and gives the
     context in which one small layer scores each slot's."""
     summariser, slot_layer, slot_output = weights[: TRUNK.start]
-    shape, relu, reshape = shape_of(weights), backend.relu, backend.reshape
-    general, slots = shape.split(features, backend)
+    shape = shape_of(weights)
+    general, slots = shape.split(features)
     count, slot_count, width = slots.shape
-    rows = reshape(slots, (-1, width))
+    rows = slots.transpose(1, 0, 2).reshape(-1, width)  # slot by slot, for quick sums over them
 
-    def by_slot(matrix: Any) -> Any:
-        return reshape(rows @ matrix, (count, slot_count, matrix.shape[1]))
+    def by_slot(rows: np.ndarray) -> np.ndarray:
+        return rows.reshape(slot_count, count, -1)
 
-    summary = relu(backend.largest(by_slot(summariser), 1))
-    output = last_layer(weights[TRUNK], backend.concatenate([general, summary], 1), backend)
+    summaries = by_slot(rows @ summariser)
+    summary = summaries.max(axis=0, initial=0)
+    trunk = Perceptron(weights[TRUNK], np.concatenate([general, summary], axis=1))
     first_context = 1 + shape.general_acts
-    hidden = relu(by_slot(slot_layer) + output[:, None, first_context:])
-    slot_scores = reshape(hidden, (-1, slot_output.shape[0])) @ slot_output
-    slot_scores = reshape(slot_scores, (count, slot_count * shape.slot_acts))
-    return output[:, :1] + backend.concatenate([output[:, 1:first_context], slot_scores], 1)
+    hidden = np.maximum(by_slot(rows @ slot_layer) + trunk.output[:, first_context:].copy(), 0)
+    hidden = hidden.reshape(len(rows), -1)
+    slot_scores = by_slot(hidden @ slot_output).transpose(1, 0, 2).reshape(count, -1)
+
+    def gradients(slope: np.ndarray) -> Weights:
+        at_output = before_dueling(slope)
+        at_slots = at_output[:, first_context:].reshape(count, slot_count, -1)
+        at_slots = at_slots.transpose(1, 0, 2).reshape(len(rows), -1)
+        at_hidden = at_slots @ slot_output.T * (hidden > 0)
+        at_trunk = np.hstack([at_output[:, :first_context], by_slot(at_hidden).sum(axis=0)])
+        of_trunk, at_first = trunk.backward(at_trunk)
+        at_summary = at_first @ weights[TRUNK][0][shape.general_features :].T * (summary > 0)
+        at_summaries = ((summaries == summary) * at_summary).reshape(len(rows), -1)
+        return [rows.T @ at_summaries, rows.T @ at_hidden, hidden.T @ at_slots, *of_trunk]
+
+    return Scored(dueling(np.hstack([trunk.output[:, :first_context], slot_scores])), gradients)
+
+
+def slotwise_q_values(weights: Weights, features: np.ndarray) -> np.ndarray:
+    return slotwise_network(weights, features).scores

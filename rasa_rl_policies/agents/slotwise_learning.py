@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
-from rasa_rl_policies.agents.learner import TENSORFLOW
-from rasa_rl_policies.agents.network import Weights
+from rasa_rl_policies.agents.network import Scored, Weights
+from rasa_rl_policies.agents.options import DQNOptions
 from rasa_rl_policies.agents.q_learning import QLearner
-from rasa_rl_policies.agents.slotwise import TRUNK, shape_of, slotwise_q_values
+from rasa_rl_policies.agents.slotwise import TRUNK, shape_of, slotwise_network
 
 _LEAST_SPREAD = 0.25  # or a feature that rarely holds would swamp the others when it does
 
@@ -32,11 +30,15 @@ class Standardiser(NamedTuple):
     def inverse(self) -> Standardiser:
         return Standardiser(*map(np.linalg.inv, self))
 
-    def folded(self, weights: Sequence[Any]) -> list[Any]:
+    def transposed(self) -> Standardiser:
+        """Folding by it carries gradients back."""
+        return Standardiser(self.slots.T, self.trunk.T)
+
+    def folded(self, weights: Weights) -> Weights:
         """Weights that do to raw features what these do to standardised ones."""
         summariser, slot_layer, slot_output, first, bias, *later = weights
-        affine = tf.matmul(self.trunk, tf.concat([first, bias[None]], 0))
-        slot_layers = (tf.matmul(self.slots, matrix) for matrix in (summariser, slot_layer))
+        affine = self.trunk @ np.vstack([first, bias])
+        slot_layers = (self.slots @ matrix for matrix in (summariser, slot_layer))
         return [*slot_layers, slot_output, affine[:-1], affine[-1], *later]
 
 
@@ -50,14 +52,14 @@ def _standardising(rows: np.ndarray, one: int) -> np.ndarray:
 
 
 class SlotwiseQLearner(QLearner):
-    def __init__(self, weights: Weights, gamma: float, typical_features: np.ndarray) -> None:
-        """Constant `typical_features` turn standardising off."""
-        self._standardiser = Standardiser.fit(weights, typical_features)
-        super().__init__(list(map(np.array, self._standardiser.inverse().folded(weights))), gamma)
+    def __init__(self, weights: Weights, options: DQNOptions, typical: np.ndarray) -> None:
+        """Constant `typical` features turn standardising off."""
+        self._standardiser = Standardiser.fit(weights, typical)
+        super().__init__(self._standardiser.inverse().folded(weights), options)
 
-    @property
-    def weights(self) -> Weights:
-        return list(map(np.array, self._standardiser.folded(self._variables)))
+    def _online(self) -> Weights:
+        return self._standardiser.folded(self._adam.weights)
 
-    def _q_values(self, variables: Sequence[tf.Variable], features: tf.Tensor) -> tf.Tensor:
-        return slotwise_q_values(self._standardiser.folded(variables), features, TENSORFLOW)
+    def _network(self, weights: Weights, features: np.ndarray) -> Scored:
+        scores, gradients = slotwise_network(weights, features)
+        return Scored(scores, lambda at: self._standardiser.transposed().folded(gradients(at)))

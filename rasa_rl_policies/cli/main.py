@@ -86,7 +86,9 @@ def _compare(command: argparse.ArgumentParser) -> None:
     _add(command, "--domain", Path, None, "the domain (default: domain.yml)")
     _add(command, "--stories", Path, None, "the stories and rules to train on (default: data)")
     _add(command, "--tests", Path, None, "the test stories (default: tests)")
-    _add(command, "--workers", _whole_number(1, 1000), None, "processes (default: one a core)")
+    where = command.add_mutually_exclusive_group()
+    _add(where, "--workers", _whole_number(1, 1000), None, "processes (default: one a core)")
+    _add(where, "--scheduler", str, None, "the address of a Dask scheduler, to run on its cluster")
     fails = f"exit with {BELOW_THRESHOLD} if the first config's success"
     _add(command, "--fail-under", _share, None, f"{fails} is under this share")
     _add(command, "--fail-behind", _share, None, f"{fails} trails another's by more than this")
@@ -128,7 +130,7 @@ def _add_users(command: argparse.ArgumentParser) -> None:
 
 
 def _add(
-    command: argparse.ArgumentParser,
+    command: argparse._ActionsContainer,
     name: str,
     parse: Callable[[str], object],
     default: str | None,

@@ -101,9 +101,10 @@ def _read(name: str, path: Path, project: Project) -> Entrant:
 
 def seeded(config: dict[str, Any], seed: int, log_folder: Path) -> dict[str, Any]:
     """Each policy that takes them gets the seed, one core and a folder for its learning curve."""
-    settings = {"random_seed": seed, "workers": 1, "tensorboard_log_directory": str(log_folder)}
+    alone = {"workers": 1, "scheduler": None}
+    settings = {"random_seed": seed, "tensorboard_log_directory": str(log_folder), **alone}
     taken: dict[str, Any] = {PACKAGE + k: v.__fields__ for k, v in OPTIONS_BY_POLICY.items()}
-    taken["TEDPolicy"] = taken[PACKAGE + "TaskTEDPolicy"] = settings.keys() - {"workers"}
+    taken["TEDPolicy"] = taken[PACKAGE + "TaskTEDPolicy"] = settings.keys() - alone.keys()
     taken["UnexpecTEDIntentPolicy"] = {"random_seed"}
     policies = [
         entry | {key: settings[key] for key in settings if key in taken.get(entry.get("name"), ())}

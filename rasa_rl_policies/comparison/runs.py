@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stderr
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 from statistics import fmean
+from threading import Lock
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from rasa_rl_policies.comparison.entrants import Entrant, Project, blamed_on, seeded
 from rasa_rl_policies.dialogue.mistakes import mistake
@@ -20,11 +23,14 @@ from rasa_rl_policies.multitask.carry_over import Pair
 from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.simulation.users import World
 from rasa_rl_policies.storage.team import team_in_model
+from rasa_rl_policies.training.workers import ONE_CORE_EACH
 
 CONTROLS = ("handcrafted", "random")
 MODEL = "model.tar.gz"
 _CURVES = {"epoch_success": "success in practice", "epoch_acc": "accuracy on its stories"}
 _FAILURES_KEPT = 2  # to read, for each cause
+_ENVIRONMENT = ONE_CORE_EACH | {"RASA_MAX_CACHE_SIZE": "0"}  # or times would mean nothing
+_one_at_a_time = Lock()
 
 
 class Audience(NamedTuple):
@@ -41,13 +47,27 @@ class Job(NamedTuple):
     result: Path
     work: Callable[[], dict[str, Any]]
 
-    def run(self) -> None:
-        self.result.parent.mkdir(parents=True, exist_ok=True)
-        with self.result.with_suffix(".log").open("w") as log, redirect_stderr(log), quiet_rasa():
-            found = self.work()
-        unfinished = self.result.with_suffix(".part")
-        unfinished.write_text(json.dumps(found), encoding="utf-8")
-        unfinished.replace(self.result)
+    def run(self, working_folder: Path) -> None:
+        with _as_its_own_process(working_folder):
+            self.result.parent.mkdir(parents=True, exist_ok=True)
+            log_file = self.result.with_suffix(".log")
+            with log_file.open("w") as log, redirect_stderr(log), quiet_rasa():
+                found = self.work()
+            unfinished = self.result.with_suffix(".part")
+            unfinished.write_text(json.dumps(found), encoding="utf-8")
+            unfinished.replace(self.result)
+
+
+@contextmanager
+def _as_its_own_process(folder: Path) -> Iterator[None]:
+    """A Dask worker has threads and other work, but Rasa's settings and seeds are global."""
+    with _one_at_a_time, patch.dict(os.environ, _ENVIRONMENT):
+        before = Path.cwd()
+        os.chdir(folder)
+        try:
+            yield
+        finally:
+            os.chdir(before)
 
 
 def train(entrant: Entrant, project: Project, seed: int, folder: Path) -> dict[str, Any]:

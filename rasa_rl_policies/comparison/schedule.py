@@ -1,4 +1,4 @@
-"""Running a comparison's jobs on this machine's cores, skipping those that are done."""
+"""Running a comparison's jobs side by side, skipping those that are done."""
 
 from __future__ import annotations
 
@@ -10,15 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from joblib.externals.loky import ProcessPoolExecutor
-
 from rasa_rl_policies.comparison import runs
 from rasa_rl_policies.comparison.entrants import Entrant, Project, digest
 from rasa_rl_policies.comparison.runs import CONTROLS, Audience, Job
 from rasa_rl_policies.dialogue.values import identifier
-from rasa_rl_policies.training.jobs import ONE_CORE_EACH
-
-_WORKER_ENVIRONMENT = ONE_CORE_EACH | {"RASA_MAX_CACHE_SIZE": "0"}  # or times would mean nothing
 
 
 class Contest(NamedTuple):
@@ -37,17 +32,6 @@ class Showing(NamedTuple):
 
 
 def run_contest(
-    entrants: Sequence[Entrant], contest: Contest, folder: Path, workers: int
-) -> list[Showing]:
-    with ProcessPoolExecutor(workers, env=_WORKER_ENVIRONMENT) as executor:
-        try:
-            return _showings(entrants, contest, folder, executor)
-        except BaseException:
-            executor.shutdown(kill_workers=True)  # or the error would wait for every other job
-            raise
-
-
-def _showings(
     entrants: Sequence[Entrant], contest: Contest, folder: Path, executor: Executor
 ) -> list[Showing]:
     project, seeds, dialogues, rates = contest
@@ -103,7 +87,8 @@ def _contents(path: Path) -> list[bytes]:
 
 
 def _results(jobs: dict[tuple[str, int], Job], executor: Executor) -> dict[tuple[str, int], Any]:
-    waiting = {executor.submit(job.run): job for job in jobs.values() if not job.result.exists()}
+    undone = (job for job in jobs.values() if not job.result.exists())
+    waiting = {executor.submit(job.run, Path.cwd()): job for job in undone}
     if len(waiting) < len(jobs):
         print(f"Reusing {len(jobs) - len(waiting)} of {len(jobs)} results.", file=sys.stderr)
     for done, future in enumerate(as_completed(waiting), 1):

@@ -33,7 +33,7 @@ class Order(NamedTuple):
 
 def add_booking(state: State, index: int, values: dict[str, Any], reply: Reply) -> None:
     """To a reply that reads a booking back or makes it."""
-    task, move = state.task_set.tasks[index], state.controller.belief(index).move[0]
+    task, move = state.task_set.tasks[index], state.controller.belief(index).move.item()
     key = reply.slots[slot_name(task, "booking_key")] = state.booking_key(task.name, values)
     old = state.amending.get(task.name)
     if old:
@@ -56,7 +56,6 @@ def booking_reply(state: State, heard: Heard) -> Reply:
     """To a message about a booking that stands, other than one that changes it."""
     task, booked = state.task_set.tasks[heard.task], heard.booked
     assert booked
-    state.forget_questions()
     slots = {"reply_booking": booked.summary, slot_name(task, "reference"): booked.reference}
     if heard.topic == Topic.SHOW_BOOKING:
         hint = say(task, _HINTS[task.spec.can_change, task.spec.can_cancel])
@@ -91,7 +90,7 @@ def booking_outcome(state: State, returned: dict[str, Any]) -> Reply:
     if reference and cancels:
         return _cancelled(state, task, order)
     if reference:
-        resume = state.task_set.tasks[state.resume] if state.resume != NO_TASK else None
+        resume = state.task_to_resume
         closing = [response_name(resume, "resume")] if resume else []
         record = _record(state, order, str(reference))
         return Reply([response_name(task, "booked"), *closing], booking=record)
@@ -125,7 +124,7 @@ def _place_order(state: State, task: Task, order: Order) -> dict[str, Any]:
 def _cancelled(state: State, task: Task, order: Order) -> Reply:
     index, booked = state.task_set.index[task.name], Booked(**order.booked)
     is_latest = booked == state.bookings_of(task.name)[-1]
-    if is_latest and state.controller.belief(index).booking[0] == Booking.MADE:
+    if is_latest and state.controller.belief(index).booking.item() == Booking.MADE:
         state.controller.cancel(index, ONLY)
         state.controller.resume[0] = NO_TASK
     record = _record(state, order, booked.reference)

@@ -22,7 +22,8 @@ _SHORTEST_REFERENCE = 4  # characters; a shorter one could be any number
 
 def with_reference_taken(state: State, message: Message) -> tuple[Message, Booked | None]:
     """The booking that the message singles out. A reference's digits are then no values."""
-    for booked in state.bookings:
+    text = message.text.lower()
+    for booked in (booked for booked in state.bookings if booked.reference.lower() in text):
         found = re.search(rf"\b{re.escape(booked.reference)}\b", message.text, re.IGNORECASE)
         if found and len(booked.reference) >= _SHORTEST_REFERENCE:
             rest = [m for m in message.mentions if m.end <= found.start() or found.end() <= m.start]
@@ -95,7 +96,7 @@ def about_a_booking(
         state.reopen(booked)
     belief = state.controller.belief(index)[ONLY]
     understood = state.understand(index, belief, message)
-    if belief.booking[0] != Booking.MADE or booked != state.bookings_of(task.name)[-1]:
+    if belief.booking.item() != Booking.MADE or booked != state.bookings_of(task.name)[-1]:
         shows = referred or asks_change or understood.asks_reference or message.is_question
         return _heard(state, Topic.SHOW_BOOKING, message, booked) if shows else None
 
@@ -131,7 +132,7 @@ def _ends_a_change(state: State, message: Message, index: int) -> Heard | None:
     changing = [b for b in state.bookings_of(name) if b.reference == state.amending.get(name)]
     if not changing or (_says_cancel(message) and message.has(keywords.A_BOOKING)):
         return None
-    disputed = state.controller.belief(index).booking[0] == Booking.DISPUTED
+    disputed = state.controller.belief(index).booking.item() == Booking.DISPUTED
     if message.act == "cancel" or (disputed and message.act == "deny" and not message.mentions):
         return _heard(state, Topic.KEEP_BOOKING, message, changing[0])
     return None
@@ -141,7 +142,7 @@ def _booking_meant(state: State, message: Message, index: int, is_named: bool) -
     name = state.task_set.tasks[index].name if index != NO_TASK else ""
     own = state.bookings_of(name)
     belief = state.controller.beliefs.get(index)
-    if belief and own and belief.booking[0] == Booking.MADE:
+    if belief and own and belief.booking.item() == Booking.MADE:
         return own[-1]
     if name in state.amending:
         return own[-1] if own and _says_cancel(message) else None

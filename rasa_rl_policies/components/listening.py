@@ -98,7 +98,7 @@ def _read_for_task(
     state: State, index: int, message: Message, is_named: bool
 ) -> tuple[Topic, Understood | None]:
     task, belief = state.task_set.tasks[index], state.controller.belief(index)[ONLY]
-    booked, switches = belief.booking[0] == Booking.MADE, index != state.active
+    booked, switches = belief.booking.item() == Booking.MADE, index != state.active
     if message.act == "cancel":
         return Topic.CANCEL, None
     if switches:
@@ -109,17 +109,17 @@ def _read_for_task(
     picked = [place for place, words in enumerate(keywords.ORDINALS) if message.has(words)]
     agrees = picked or message.says_yes or message.act in ("book", "dont_care")
     no_new_wish = (acts.values[0, task.lookup_part] == UNSET).all()
-    if belief.move[0] == Move.NO_MATCH and agrees and no_new_wish:
+    if belief.move.item() == Move.NO_MATCH and agrees and no_new_wish:
         _accept_alternative(state, index, understood, picked[0] if picked else 0)
 
     if understood.has_content or understood.out_of_range:
-        if switches and belief.offered[0] and not (booked or acts.signal[0] or acts.asks.any()):
+        if switches and belief.offered[0] and not (booked or acts.signal.item() or acts.asks.any()):
             acts.signal[0] = Signal.START
         return Topic.TURN, understood
-    answers = state.question and not switches and acts.signal[0] != Signal.NONE
+    answers = state.question and not switches and acts.signal.item() != Signal.NONE
     if (is_named or switches) and not answers:
-        keeps_signal = acts.signal[0] in (Signal.BOOK, Signal.ANOTHER) and not booked
-        acts.signal[0] = acts.signal[0] if keeps_signal else Signal.START
+        keeps_signal = acts.signal.item() in (Signal.BOOK, Signal.ANOTHER) and not booked
+        acts.signal[0] = acts.signal.item() if keeps_signal else Signal.START
     elif not state.question:
         answers_notice = state.last_notice and message.act in ("affirm", "deny")
         if answers_notice or message.act == UNCLEAR:
@@ -175,7 +175,7 @@ def _read_message(state: State, event: UserUttered) -> tuple[Message, int] | Non
             # An unsure guess at a task, with no word of that task, is no reason to switch.
             guessed = confidence < SURE and state.active != NO_TASK
             return (message, NO_TASK) if guessed else (replace(message, act=TASK_ACT), index)
-    for act, name in task_set.intents.dict().items():
+    for act, name in vars(task_set.intents).items():
         if intent == name:
             # Acting on a wild guess at "cancel" or "no" would undo what the user has said.
             doubted = confidence < LIKELY and act not in ("inform", "request")

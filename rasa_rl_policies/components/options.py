@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from pydantic import Field, validator
 
 from rasa_rl_policies.agents.options import (
     OPTIONS_BY_AGENT,
+    USUAL_EPOCHS,
     AgentOptions,
     DIPOptions,
     DQNOptions,
     GPSarsaOptions,
     NetworkOptions,
     PPOOptions,
+    for_tasks,
 )
 from rasa_rl_policies.dialogue.mistakes import Settings, suggest
 from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.dialogue.trust import NBest
+from rasa_rl_policies.training.jobs import Venue
 
 AGENTS = ("dqn", "drqn", "ppo", "dip", "handcrafted")  # that DCDA can have
 
@@ -33,10 +37,30 @@ class PolicyOptions(Settings):
 class LearningOptions(PolicyOptions, AgentOptions):
     max_error_rate: float = Field(0.5, ge=0, le=1)
     tensorboard_log_directory: str | None = None
+    # Set by TaskImporter. Rasa needs a number for `epochs`, which then scales each agent's usual.
+    usual_epochs: bool = False
+
+    @property
+    def venue(self) -> Venue:
+        return Venue(log_folder=self.tensorboard_log_directory)
 
     def for_agent(self, kind: str) -> AgentOptions:
         options_type = OPTIONS_BY_AGENT[kind]
-        return options_type(**self.dict(include=set(options_type.__fields__)))
+        written = self.dict(include=set(options_type.__fields__), exclude_unset=True)
+        if not self.tasks:
+            return options_type(**written)
+        if self.usual_epochs:
+            written["epochs"] = math.ceil(for_tasks(kind).epochs * self.epochs / USUAL_EPOCHS)
+        return for_tasks(kind, **written)
+
+
+class ManyJobsOptions(LearningOptions):
+    workers: int | None = Field(None, ge=1)
+    scheduler: str | None = None
+
+    @property
+    def venue(self) -> Venue:
+        return Venue(self.workers, self.scheduler, self.tensorboard_log_directory)
 
 
 class EitherModeOptions(LearningOptions, NetworkOptions):
@@ -67,13 +91,12 @@ class DIPPolicyOptions(LearningOptions, DIPOptions):
         return epochs
 
 
-class GPSarsaPolicyOptions(LearningOptions, GPSarsaOptions):
-    workers: int | None = Field(None, ge=1)
+class GPSarsaPolicyOptions(ManyJobsOptions, GPSarsaOptions):
+    pass
 
 
-class DCDAOptions(DIPPolicyOptions, PPOOptions):
+class DCDAOptions(ManyJobsOptions, DIPPolicyOptions, PPOOptions):
     agent: Any = "dqn"  # one for all tasks, or by task
-    workers: int | None = Field(None, ge=1)
 
     @validator("agent")
     def _is_known(cls, agent: Any) -> Any:

@@ -81,7 +81,7 @@ class DIPPolicy(TaskPolicy):
         self, task_set: TaskSet, lessons: Sequence[Lesson], habits: Habits
     ) -> Sequence[Network]:
         reused, jobs = self._dip(task_set.tasks, lessons, habits)
-        return [*reused, *trained_networks(jobs, 1, self._options.tensorboard_log_directory)]
+        return [*reused, *trained_networks(jobs, self._options.venue)]
 
     def _dip(
         self, tasks: Sequence[Task], lessons: Sequence[Lesson], habits: Habits
@@ -117,8 +117,7 @@ class DCDAPolicy(DIPPolicy):
             for task, agent in agents.items()
             if agent not in ("handcrafted", "dip")
         ]
-        log_folder = options.tensorboard_log_directory
-        return [*reused, *trained_networks(jobs, options.workers, log_folder)]
+        return [*reused, *trained_networks(jobs, options.venue)]
 
 
 @_register
@@ -134,4 +133,4 @@ class GPSarsaPolicy(TaskPolicy):
         options, tasks = self._options, task_set.tasks
         groups = [[task] for task in tasks] if options.variant == "per_task" else [tasks]
         jobs = [self._job(group, lessons, habits, "gp_sarsa") for group in groups]
-        return trained_networks(jobs, options.workers, options.tensorboard_log_directory)
+        return trained_networks(jobs, options.venue)

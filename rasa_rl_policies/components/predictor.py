@@ -15,7 +15,7 @@ from rasa_rl_policies.components.booking import awaited_task, booking_outcome
 from rasa_rl_policies.components.heard import Claim
 from rasa_rl_policies.components.history import METADATA_KEY, Checkpoint, last_checkpoint
 from rasa_rl_policies.components.listening import listen
-from rasa_rl_policies.components.quirks import fit_for_a_response, form_has_the_turn
+from rasa_rl_policies.components.quirks import applied_events, fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.components.replay import Replayer, take_slots
 from rasa_rl_policies.components.reply import Reply
 from rasa_rl_policies.components.speaking import (
@@ -61,7 +61,7 @@ class Predictor:
         """None where it is another policy's turn."""
         if form_has_the_turn(tracker):
             return None
-        checkpoint = last_checkpoint(tracker.applied_events())
+        checkpoint = last_checkpoint(applied_events(tracker))
         if checkpoint.remaining:
             return Bid(checkpoint.remaining[0], Claim.ANSWER, _slot_events(tracker, {LEAD: ""}))
         turn = checkpoint.turns[-1]

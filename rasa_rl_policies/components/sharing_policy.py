@@ -28,7 +28,7 @@ from rasa.shared.utils.io import raise_warning
 
 from rasa_rl_policies.components.inputs import as_rasa_errors, sharing_fingerprint, stored
 from rasa_rl_policies.components.options import SlotSharingOptions
-from rasa_rl_policies.components.quirks import fit_for_a_response, form_has_the_turn
+from rasa_rl_policies.components.quirks import applied_events, fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.components.said_values import CARRIED_KEY, said_values
 from rasa_rl_policies.components.story_events import EventReader
 from rasa_rl_policies.components.story_reading import every_story
@@ -56,7 +56,8 @@ responses:
 )
 class SlotSharingPolicy(Policy):
     _pairs: Sequence[tuple[str, str]] = ()
-    _questions: dict[str, str]  # the form or question that comes next, by `_moment`
+    _questions: dict[str, str]  # the form or question that comes next, by `_moments`
+    _reader: EventReader | None = None
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
@@ -115,14 +116,16 @@ class SlotSharingPolicy(Policy):
         rule_only_data: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> PolicyPrediction:
-        events = tracker.applied_events()
+        events = applied_events(tracker)
         last = next((e for e in reversed(events) if isinstance(e, ActionExecuted)), None)
         if last and CARRIED_KEY in last.metadata:
             # Other policies pass over action_unlikely_intent, but a form's rule would not.
             form = last.metadata[CARRIED_KEY]["form"]
             return self._bid(form or ACTION_UNLIKELY_INTENT_NAME, domain, [ActionReverted()])
 
-        turns = () if form_has_the_turn(tracker) else EventReader(domain).read(events)[0]
+        if self._reader is None or self._reader.domain is not domain:
+            self._reader = EventReader(domain)
+        turns = () if form_has_the_turn(tracker) else self._reader.read(events, latest=2)[0]
         found = (self._questions.get(key) for key in _moments(turns)) if turns else ()
         question = next(filter(None, found), None)
         carried = self._carried(question, tracker, domain) if question else {}
@@ -145,7 +148,7 @@ class SlotSharingPolicy(Policy):
         wanted = domain.required_slots_for_form(question) if is_form else [question[len(_ASK) :]]
         missing = [slot for slot in wanted if tracker.slots[slot].value is None]
         pairs = {ends for pair in self._pairs for ends in (pair, pair[::-1])}
-        said = said_values(tracker.applied_events(), domain).items()
+        said = said_values(applied_events(tracker), domain).items()
         carried = {
             slot: value for slot in missing for source, value in said if (source, slot) in pairs
         }

@@ -36,7 +36,7 @@ def reply_to(state: State, heard: Heard, decide: Callable[[int, Belief], int]) -
 
 def _checked(state: State, heard: Heard, belief: Belief, plan: int) -> int:
     """Agents never practise changing a booking. That asks what to change, and always reads back."""
-    task, booking = state.task_set.tasks[heard.task], belief.booking[0]
+    task, booking = state.task_set.tasks[heard.task], belief.booking.item()
     if heard.booked and booking == Booking.DISPUTED and not belief.taken_back.any():
         return task.plans.index(Plan(False, Move.ASK_CHANGE))
     replaces = task.name in state.amending and task.plan_moves[plan] == Move.BOOKED
@@ -61,17 +61,17 @@ def take_turn(state: State, heard: Heard) -> Belief:
 def task_reply(state: State, heard: Heard, belief: Belief, plan: int) -> Reply:
     assert heard.understood is not None
     task = state.task_set.tasks[heard.task]
-    returning = belief.signal[0] == Signal.START and state.resume == heard.task
+    returning = belief.signal.item() == Signal.START and state.resume == heard.task
     acts = state.controller.say(heard.task, ONLY, belief, np.array([plan]))
     phrases = Phrases(task, belief, state.codebook)
     opening = lead(task, belief, heard.understood, acts, phrases, state.turn)
-    actions = reply_actions(task, belief, acts, _task_to_resume(state))
+    actions = reply_actions(task, belief, acts, state.task_to_resume)
     values = phrases.column_slots()
     reply = Reply(actions, values | phrases.reply_slots(acts, len(actions) == 1))
     reply.slots[LEAD] = _back_to(task) if returning else opening
-    if belief.move[0] in (Move.READ_BACK, Move.BOOKED):
+    if belief.move.item() in (Move.READ_BACK, Move.BOOKED):
         add_booking(state, heard.task, values, reply)
-    elif belief.booking[0] == Booking.DECLINED or acts.move[0] == Move.GIVE_UP:
+    elif belief.booking.item() == Booking.DECLINED or acts.move.item() == Move.GIVE_UP:
         state.amending.pop(task.name, None)
     _start_turn(state, reply.actions[-1] if reply.actions[-1] == responses.ANYTHING_ELSE else None)
     return reply
@@ -87,11 +87,9 @@ def side_reply(state: State, heard: Heard) -> Reply:
         return Reply([notice])
 
     if heard.booked:
-        reply = booking_reply(state, heard)
-        asked = state.to_cancel
+        state.forget_questions()
         _start_turn(state, None)
-        state.to_cancel = asked
-        return reply
+        return booking_reply(state, heard)
 
     task = state.task_set.tasks[heard.task]
     state.forget_questions()
@@ -99,7 +97,7 @@ def side_reply(state: State, heard: Heard) -> Reply:
     controller.cancel(heard.task, ONLY)
     cleared = dict.fromkeys(responses.task_slots(task))
     cleared.pop(slot_name(task, "reference"), None)
-    resume = _task_to_resume(state)
+    resume = state.task_to_resume
     closing = response_name(resume, "resume") if resume else responses.ANYTHING_ELSE
     _start_turn(state, None if resume else responses.ANYTHING_ELSE)
     return Reply([response_name(task, "cancelled"), closing], cleared)
@@ -118,7 +116,7 @@ def reminder(state: State) -> Reply | None:
         return Reply([action], slots | {LEAD: _back_to(task)})
     state.last_notice = None
     state.controller.offer_to_resume(ONLY)
-    resume = _task_to_resume(state)
+    resume = state.task_to_resume
     return Reply([response_name(resume, "resume")]) if resume else None
 
 
@@ -129,10 +127,6 @@ def _start_turn(state: State, notice: str | None) -> None:
 
 def _back_to(task: Task) -> str:
     return f"{say(task, 'back_to', task=title(task))} "
-
-
-def _task_to_resume(state: State) -> Task | None:
-    return None if state.resume == NO_TASK else state.task_set.tasks[state.resume]
 
 
 def _notice(state: State, act: str) -> str:

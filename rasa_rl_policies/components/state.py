@@ -15,6 +15,7 @@ import numpy as np
 from rasa_rl_policies.components.stored_belief import (
     EVERYWHERE,
     OF_A_BOOKING,
+    StoredBeliefs,
     restored_belief,
     stored_belief,
 )
@@ -22,7 +23,7 @@ from rasa_rl_policies.dialogue.acts import Move
 from rasa_rl_policies.dialogue.belief import Belief, Booking, drop_question, has_subject
 from rasa_rl_policies.dialogue.columns import Codebook
 from rasa_rl_policies.dialogue.mistakes import Unreachable
-from rasa_rl_policies.dialogue.tasks import TaskSet
+from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import UNSET, Kind
 from rasa_rl_policies.language.message import Message
 from rasa_rl_policies.language.references import task_meant_by
@@ -70,6 +71,7 @@ class State:
 
     def __post_init__(self) -> None:
         self.controller = Controller(self.task_set.tasks, 1, self.habits)
+        self.controller.beliefs = self._beliefs = StoredBeliefs(self.task_set.tasks, self.codebook)
 
     @property
     def active(self) -> int:
@@ -84,11 +86,15 @@ class State:
         return int(self.controller.resume[0])
 
     @property
+    def task_to_resume(self) -> Task | None:
+        return None if self.resume == NO_TASK else self.task_set.tasks[self.resume]
+
+    @property
     def question(self) -> Move | None:
         """The active task's question, while it stands."""
         if self.active == NO_TASK:
             return None
-        move = Move(self.controller.belief(self.active).move[0])
+        move = Move(self.controller.belief(self.active).move.item())
         return None if move in (Move.WAIT, Move.BOOKED) else move
 
     def forget_questions(self) -> None:
@@ -172,19 +178,19 @@ class State:
         """Names and text only, so that it still holds after tasks and tables have changed."""
         controller, tasks = self.controller, self.task_set.tasks
         beliefs = {
-            tasks[index].name: stored_belief(tasks[index], belief, self.codebook)
+            tasks[index].name: self._beliefs.stored(index)
             | {
                 "last_turn": controller.last_turn[0, index].item(),
                 "unfinished": controller.unfinished[0, index].item(),
             }
-            for index, belief in controller.beliefs.items()
+            for index in controller.beliefs
         }
         return {
             "version": SNAPSHOT_VERSION,
             **{name: copy(getattr(self, name)) for name in _PLAIN_STATE},
             "bookings": [booked._asdict() for booked in self.bookings],
             "active": self.active_name or None,
-            "resume": tasks[self.resume].name if self.resume != NO_TASK else None,
+            "resume": self.task_to_resume and self.task_to_resume.name,
             "memories": {name: rows[0].tolist() for name, rows in controller.memories.items()},
             "tasks": beliefs | self.out_of_reach,
         }
@@ -208,6 +214,9 @@ class State:
             index, stored = task_set.index[name], snapshot["tasks"][name]
             controller.last_turn[0, index] = stored["last_turn"]
             controller.unfinished[0, index] = stored["unfinished"]
+            if not (task_set.tasks[index].spec.database_env or "references" in snapshot):
+                self._beliefs[index] = stored  # its table cannot be out of reach
+                continue
             try:
                 belief = restored_belief(task_set.tasks[index], stored, self.codebook)
             except Unreachable as error:
@@ -216,7 +225,7 @@ class State:
                 continue
             controller.beliefs[index] = belief
             reference = snapshot.get("references", {}).get(name)
-            if reference and belief.booking[0] == Booking.MADE:
+            if reference and belief.booking.item() == Booking.MADE:
                 self.bookings.append(self.as_booked(index, reference))
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import UserDict
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,7 @@ from rasa_rl_policies.dialogue.belief import Belief, Booking, drop_question, loo
 from rasa_rl_policies.dialogue.columns import Codebook
 from rasa_rl_policies.dialogue.tables import NO_ROW, ROW_ID
 from rasa_rl_policies.dialogue.tasks import Task
+from rasa_rl_policies.dialogue.values import UNSET
 
 EVERYWHERE = np.array([True])
 OF_A_BOOKING = ("values", "row", "position", "offered", "booking")  # all that one needs kept
@@ -19,50 +23,65 @@ _PLAIN_BELIEF = (
     *("signal", "stalls", "volunteered", "turned_down", "unease", "yeses"),
 )
 _FLAGS_BY_FIELD = ("taken_back", "carried", "stated")
+_FLAGS_BY_COLUMN = ("asks", "last_asks")
+
+
+class StoredBeliefs(UserDict[int, Any]):
+    """By task. A turn concerns few of them, so each stays as stored until it is asked for."""
+
+    def __init__(self, tasks: Sequence[Task], codebook: Codebook) -> None:
+        super().__init__()
+        self._tasks, self._codebook = tasks, codebook
+
+    def __getitem__(self, task: int) -> Belief:
+        if isinstance(self.data[task], dict):
+            self.data[task] = restored_belief(self._tasks[task], self.data[task], self._codebook)
+        return self.data[task]
+
+    def stored(self, task: int) -> dict[str, Any]:
+        held = self.data[task]
+        if isinstance(held, dict):
+            return held
+        return stored_belief(self._tasks[task], held, self._codebook)
 
 
 def stored_belief(task: Task, belief: Belief, codebook: Codebook) -> dict[str, Any]:
-    values = {f.name: codebook.decode(f, code) for f, code in zip(task.fields, belief.values[0])}
-    row, field_asked = int(belief.row[0]), belief.field[0]
-    cells = task.table.fetch(row) if task.table and row != NO_ROW else {}
+    own, fields = {name: array.tolist()[0] for name, array in vars(belief).items()}, task.fields
+    cells = task.table.fetch(own["row"]) if task.table and own["row"] != NO_ROW else {}
     identifying = {*task.field_index, *task.mention, ROW_ID}
+
+    def texts(codes: list[float]) -> dict[str, str | None]:
+        return {f.name: codebook.decode(f, code) for f, code in zip(fields, codes) if code != UNSET}
+
     return {
-        **{name: getattr(belief, name)[0].item() for name in _PLAIN_BELIEF},
-        "values": {name: value for name, value in values.items() if value is not None},
-        "asks": [column.name for column, asked in zip(task.columns, belief.asks[0]) if asked],
-        "last_asks": [c.name for c, asked in zip(task.columns, belief.last_asks[0]) if asked],
-        **{
-            name: [f.name for f, holds in zip(task.fields, getattr(belief, name)[0]) if holds]
-            for name in _FLAGS_BY_FIELD
-        },
-        "trust": {
-            f.name: trust for f, trust in zip(task.fields, belief.trust[0].tolist()) if trust < 1
-        },
-        "rivals": {
-            f.name: codebook.decode(f, code)
-            for f, code in zip(task.fields, belief.rivals[0])
-            if np.isfinite(code)
-        },
-        "field": task.fields[field_asked].name if field_asked != NO_FIELD else None,
-        "position": row,
+        **{name: own[name] for name in _PLAIN_BELIEF},
+        **{name: list(compress(task.field_index, own[name])) for name in _FLAGS_BY_FIELD},
+        **{name: list(compress(task.column_index, own[name])) for name in _FLAGS_BY_COLUMN},
+        "values": texts(own["values"]),
+        "rivals": texts(own["rivals"]),
+        "trust": {f.name: trust for f, trust in zip(fields, own["trust"]) if trust < 1},
+        "field": fields[own["field"]].name if own["field"] != NO_FIELD else None,
+        "position": own["row"],
         "row": {name: cell for name, cell in cells.items() if name in identifying},
     }
 
 
-def restored_belief(task: Task, written: dict[str, Any], codebook: Codebook) -> Belief:
-    """Looks the table up. What is not `written` is as in an empty belief."""
+def restored_belief(task: Task, stored: dict[str, Any], codebook: Codebook) -> Belief:
+    """Looks the table up. What is not `stored` is as in an empty belief."""
     belief = Belief.empty(task, 1)
-    stored = stored_belief(task, belief, codebook) | written
-    for name in _PLAIN_BELIEF:
-        getattr(belief, name)[0] = stored[name]
-    belief.values[0] = [codebook.encode(f, stored["values"].get(f.name)) for f in task.fields]
-    for name in ("asks", "last_asks"):
-        getattr(belief, name)[0] = [column.name in stored[name] for column in task.columns]
-    for name in _FLAGS_BY_FIELD:
-        getattr(belief, name)[0] = [column.name in stored[name] for column in task.fields]
-    belief.trust[0] = [stored["trust"].get(f.name, 1.0) for f in task.fields]
-    belief.rivals[0] = [codebook.encode(f, stored["rivals"].get(f.name)) for f in task.fields]
-    belief.field[0] = task.field_index.get(stored["field"], NO_FIELD)
+    arrays, fields = vars(belief), task.field_index
+    for name in stored.keys() & _PLAIN_BELIEF:
+        arrays[name][0] = stored[name]
+    for names, places in (_FLAGS_BY_FIELD, fields), (_FLAGS_BY_COLUMN, task.column_index):
+        for name in stored.keys() & names:
+            for column in places.keys() & stored[name]:
+                arrays[name][0, places[column]] = True
+    for name in [name for name in ("values", "rivals", "trust") if name in stored]:
+        for column, value in stored[name].items():
+            if (place := fields.get(column)) is not None:
+                code = value if name == "trust" else codebook.encode(task.fields[place], value)
+                arrays[name][0, place] = code
+    belief.field[0] = fields.get(stored.get("field", ""), NO_FIELD)
     if task.table and stored["row"]:
         belief.row[0] = task.table.locate(stored["row"], stored["position"])
     look_up(task, belief, EVERYWHERE, keep=EVERYWHERE, advance=~EVERYWHERE)
@@ -70,10 +89,11 @@ def restored_belief(task: Task, written: dict[str, Any], codebook: Codebook) -> 
 
     # What was offered or asked has changed since, so the user's next answer cannot be about it.
     row_is_gone = stored["offered"] and not belief.offered[0]
-    if row_is_gone and belief.booking[0] == Booking.MADE:
+    if row_is_gone and belief.booking.item() == Booking.MADE:
         return Belief.empty(task, 1)
     asked_for_what_is_gone = (
-        belief.move[0] in (Move.REQUEST, Move.CHECK, Move.CHOOSE) and belief.field[0] == NO_FIELD
+        belief.move.item() in (Move.REQUEST, Move.CHECK, Move.CHOOSE)
+        and belief.field[0] == NO_FIELD
     )
     if (
         row_is_gone

@@ -27,6 +27,7 @@ from rasa.shared.core.slots import FloatSlot, Slot
 from rasa_rl_policies.stories.turns import LISTEN, LOOP, Facts, Message, Step, Turn
 
 _UNSEEN_ACTIONS = {ACTION_SESSION_START_NAME, ACTION_UNLIKELY_INTENT_NAME, RULE_SNIPPET_ACTION_NAME}
+_CHANGES = {SlotSet, ActiveLoop, AllSlotsReset}
 _CLOSE_SHARE = 0.5  # of the top intent's confidence
 _LEAST_CONFIDENCE = 0.1  # below this, a ranking is noise
 _FLOAT_STEPS = 20
@@ -45,20 +46,29 @@ class EventReader:
             if (facts := _slot_facts(slot, slot.initial_value))
         }
 
-    def read(self, events: Iterable[Event]) -> tuple[list[Turn], Facts]:
-        """The turns, of which the last may be unfinished, and what holds after them."""
+    def read(self, events: Iterable[Event], latest: int = 0) -> tuple[list[Turn], Facts]:
+        """The turns, of which the last may be unfinished, and what holds after them.
+
+        All of them, unless only a number of the `latest` are asked for.
+        """
         turns: list[tuple[Message | None, list[Step]]] = [(None, [])]
         held = dict(self._initial)
+        events = list(events)
+        messages = [at for at, event in enumerate(events) if type(event) is UserUttered]
+        start = messages[-latest] if 0 < latest < len(messages) else 0
+        for event in [event for event in events[:start] if type(event) in _CHANGES]:
+            self._change(held, event)
         facts = _in_order(held)
-        for event in events:
-            if isinstance(event, ActionExecuted):
+        for event in events[start:]:
+            kind = type(event)  # `isinstance` is slow, as Rasa's events are abstract classes
+            if kind is ActionExecuted:
                 action = event.action_name or event.action_text
                 message, steps = turns[-1]
                 if action not in _UNSEEN_ACTIONS and (message or steps or action != LISTEN):
                     steps.append(Step(action, facts))
-            elif isinstance(event, UserUttered):
+            elif kind is UserUttered:
                 turns.append((self._message(event), []))
-            elif self._change(held, event):
+            elif kind in _CHANGES and self._change(held, event):
                 facts = _in_order(held)
         return [Turn(message, tuple(steps)) for message, steps in turns if message or steps], facts
 

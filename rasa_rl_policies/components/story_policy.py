@@ -112,7 +112,7 @@ class StoryOrTaskPolicy(TaskPolicy):
         self, task_set: TaskSet, lessons: Sequence[Lesson], habits: Habits
     ) -> Sequence[Network]:
         job = self._job(task_set.tasks, lessons, habits, self.agent)
-        return trained_networks([job], 1, self._options.tensorboard_log_directory)
+        return trained_networks([job], self._options.venue)
 
     def _written(self) -> dict[str, Any]:
         """Changing only the name of a TEDPolicy entry leaves TED's options under ours."""
@@ -123,8 +123,7 @@ class StoryOrTaskPolicy(TaskPolicy):
 
         def is_meant_for_us(key: str, value: Any) -> bool:
             if key in teds:
-                is_plain = isinstance(value, int | float | str)
-                return key in ours and (is_plain or value is ours[key].default)
+                return key in ours and isinstance(value, int | float | str)
             return bool(get_close_matches(key, ours, cutoff=_MISSPELLING_LIKENESS))
 
         return {key: value for key, value in written.items() if is_meant_for_us(str(key), value)}

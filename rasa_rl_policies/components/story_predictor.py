@@ -13,7 +13,7 @@ from rasa.shared.core.events import (
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_rl_policies.components.options import EitherModeOptions
-from rasa_rl_policies.components.quirks import form_has_the_turn
+from rasa_rl_policies.components.quirks import applied_events, form_has_the_turn
 from rasa_rl_policies.components.story_events import EventReader
 from rasa_rl_policies.stories.agent import MOST_CONFIDENCE, Decision, StoryAgent
 from rasa_rl_policies.stories.turns import LISTEN
@@ -35,7 +35,7 @@ class StoryPredictor:
         if self._reader is None or self._reader.domain is not domain:
             options = self._options
             self._reader = EventReader(domain, options.doubtful_below, options.repair_nlu_fallback)
-        turns, facts = self._reader.read(tracker.applied_events())
+        turns, facts = self._reader.read(applied_events(tracker), self.agent.reach)
         if not turns:
             return _listen("nothing has been said")
         if len(turns[-1].steps) >= MAX_NUMBER_OF_PREDICTIONS - 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES
+from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES, LearningOptions
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.dialogue.text_files import path_in_config
@@ -39,6 +39,8 @@ def with_tasks(
     for entry in ours:
         _check_policy(entry, source, task_set)
         entry["tasks"] = tasks_path
+        if issubclass(OPTIONS_BY_POLICY[entry["name"].removeprefix(PACKAGE)], LearningOptions):
+            entry["usual_epochs"] = "epochs" not in entry
         if entry.get("base_model"):
             entry["base_model"] = path_in_config(source, entry["base_model"])
 

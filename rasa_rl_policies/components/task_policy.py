@@ -75,7 +75,8 @@ class TaskPolicy(Policy):
 
     @classmethod
     def get_default_config(cls) -> dict[str, Any]:
-        return cls.options_type.parse_obj({}).dict()
+        """Only what Rasa itself reads, so that the options know which were written."""
+        return cls.options_type.parse_obj({}).dict(include={"priority", "epochs"})
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str | None:

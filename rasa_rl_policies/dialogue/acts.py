@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,13 +38,18 @@ class UserActs(Batch):
 
     @classmethod
     def silent(cls, size: int, fields: int, columns: int) -> UserActs:
+        return cls._blank(fields, columns)[np.zeros(size, dtype=int)]
+
+    @classmethod
+    @cache
+    def _blank(cls, fields: int, columns: int) -> UserActs:
         return cls(
-            signal=np.zeros(size, dtype=int),
-            values=np.full((size, fields), UNSET, order="F"),
-            asks=np.zeros((size, columns), dtype=bool, order="F"),
-            confidence=np.ones((size, fields), order="F"),
-            rivals=np.full((size, fields), UNSET, order="F"),
-            sureness=np.ones(size),
+            signal=np.zeros(1, dtype=int),
+            values=np.full((1, fields), UNSET),
+            asks=np.zeros((1, columns), dtype=bool),
+            confidence=np.ones((1, fields)),
+            rivals=np.full((1, fields), UNSET),
+            sureness=np.ones(1),
         )
 
 

@@ -30,7 +30,10 @@ class Batch:
     def __getitem__(self: BatchType, dialogues: np.ndarray) -> BatchType:
         """A copy of the entries at these positions."""
         part = object.__new__(type(self))
-        part.__dict__ = {name: array.T.take(dialogues, -1).T for name, array in vars(self).items()}
+        part.__dict__ = {
+            name: array[dialogues] if array.ndim == 1 else array.T.take(dialogues, 1).T
+            for name, array in vars(self).items()
+        }
         return part
 
     def __setitem__(self: BatchType, dialogues: np.ndarray, part: BatchType) -> None:

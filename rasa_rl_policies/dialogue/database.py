@@ -17,13 +17,13 @@ from sqlalchemy.engine import Connection, Engine
 from sqlalchemy.exc import ArgumentError, NoSuchTableError
 
 from rasa_rl_policies.dialogue.cells import cell_text
+from rasa_rl_policies.dialogue.limits import PRACTICE_ROWS
 from rasa_rl_policies.dialogue.mistakes import InputError, Unreachable
 from rasa_rl_policies.dialogue.spec import TaskSpec
 from rasa_rl_policies.dialogue.values import identifier
 
 Result = TypeVar("Result")
 
-SAMPLE_ROWS = 3000
 PATIENT_TIMEOUT = 120.0  # seconds, for reads that no user waits for
 _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 30.0
 
@@ -51,7 +51,8 @@ class SqlTable:
 
     def _run(self, work: Callable[[Connection], Result], timeout: float) -> Result:
         """Drivers differ in their timeouts, so the work has a thread that we stop waiting for."""
-        if time.monotonic() < self._retry_at:
+        started = time.monotonic()
+        if started < self._retry_at:
             raise Unreachable(self._variable, "it has just failed.")
         outcome: Future[Result] = Future()
 
@@ -66,13 +67,13 @@ class SqlTable:
 
         Thread(target=attempt, daemon=True).start()
         try:
-            result = outcome.result(timeout)
+            return outcome.result(timeout)
         except Exception as error:
-            self._pause = min(max(2 * self._pause, _FIRST_PAUSE), _LONGEST_PAUSE)
+            # A success does not end the trouble: a database may be slow on some queries only.
+            is_recent = started < self._retry_at + _LONGEST_PAUSE
+            self._pause = min(max(2 * self._pause * is_recent, _FIRST_PAUSE), _LONGEST_PAUSE)
             self._retry_at, self._reflected = time.monotonic() + self._pause, None
             raise Unreachable(self._variable, self._cause(error, timeout)) from None
-        self._pause = 0.0
-        return result
 
     def _cause(self, error: Exception, timeout: float) -> str:
         if isinstance(error, TimeoutError):
@@ -101,7 +102,7 @@ def sample_cells(spec: TaskSpec, names: Collection[str]) -> dict[str, list[str]]
     number = sql.func.row_number().over(order_by=list(whole.primary_key) or key).label("number_")
     numbered = sql.select(number, *wanted.values()).where(key.is_not(None)).subquery()
     ((count,),) = table.rows(sql.select(sql.func.count(key)), PATIENT_TIMEOUT)
-    every = max(1, math.ceil(count / SAMPLE_ROWS))
+    every = max(1, math.ceil(count / PRACTICE_ROWS))
     query = sql.select(numbered).where(numbered.c.number_ % every == 0).order_by("number_")
     for _, *row in table.rows(query, PATIENT_TIMEOUT):
         texts = dict(zip(wanted, map(cell_text, row)))

@@ -31,16 +31,17 @@ def hear(task: Task, belief: Belief, acts: UserActs, proposed: np.ndarray | None
 
     _take_values(task, belief, acts, bare, another)
     belief.changed = belief.values != before[0]
+    changed = belief.changed.any(axis=1)
     unanswered = belief.taken_back & (belief.move == Move.REQUEST)[:, None] & bare[:, None]
     belief.taken_back = (np.isnan(acts.values) | unanswered) & (belief.values == UNSET)
     weigh(belief, acts, before[0])
     if proposed is not None:
         _carry(task, belief, proposed)
     turned_down = _update_offer(task, belief, acts, another)
-    _update_booking(task, belief, acts, another)
+    _update_booking(task, belief, acts, changed | another)
 
     new_question = (acts.asks & ~belief.last_asks).any(axis=1)
-    moved = belief.changed.any(axis=1) | (belief.booking != before[1]) | new_question
+    moved = changed | (belief.booking != before[1]) | new_question
     moved |= among(belief.move, Move.CHECK, Move.CHOOSE) & ~bare
     moved |= turned_down & ~belief.exhausted
     moved |= among(belief.move, Move.WAIT, Move.BOOKED)  # there was no question to leave unanswered
@@ -51,9 +52,7 @@ def hear(task: Task, belief: Belief, acts: UserActs, proposed: np.ndarray | None
     belief.asks |= acts.asks
     belief.last_asks = np.copy(acts.asks)
     belief.signal = np.where(_had_effect(belief, acts, turned_down), acts.signal, Signal.NONE)
-    belief.yeses = belief.yeses * ~belief.changed.any(axis=1) + (
-        belief.booking == Booking.CONFIRMED
-    )
+    belief.yeses = belief.yeses * ~changed + (belief.booking == Booking.CONFIRMED)
     belief.invitations[belief.signal == Signal.AFFIRM] = 0
 
 
@@ -99,7 +98,8 @@ def _take_values(
     np.copyto(said[:, task.detail_part], UNSET, where=said[:, task.detail_part] == ANY)
     no_wish = (acts.signal == Signal.DENY) & bare & (belief.move == Move.REQUEST)
     no_wish &= belief.field < task.search_part.stop
-    said[no_wish, belief.field[no_wish]] = ANY
+    if no_wish.any():
+        said[no_wish, belief.field[no_wish]] = ANY
 
     given = np.isfinite(said)
     if task.table and task.key_is_separate:
@@ -159,12 +159,11 @@ def _update_offer(task: Task, belief: Belief, acts: UserActs, another: np.ndarra
     return turned_down
 
 
-def _update_booking(task: Task, belief: Belief, acts: UserActs, another: np.ndarray) -> None:
+def _update_booking(task: Task, belief: Belief, acts: UserActs, changed: np.ndarray) -> None:
     if not task.details:
         return
     booking, move, signal = belief.booking, belief.move, acts.signal
     still_open = booking != Booking.MADE
-    changed = belief.changed.any(axis=1) | another
     asked_detail = (move == Move.REQUEST) & (belief.field >= task.detail_part.start)
     asked_booking = asked_detail | among(move, Move.ASK_BOOK, Move.ASK_DETAILS)
     yes = among(signal, Signal.AFFIRM, Signal.BOOK)

@@ -111,9 +111,8 @@ class LiveTable(Table):
         if field.kind is Kind.NUMBER and isinstance(column.type, sql.Integer | sql.Numeric):
             return compare(column, code), direction(column) if bound else None
         if field.kind is Kind.DATE and isinstance(column.type, sql.Date):
-            return compare(column, date.fromordinal(int(code))), direction(
-                column
-            ) if bound else None
+            day = date.fromordinal(int(code))
+            return compare(column, day), direction(column) if bound else None
 
         # Whatever else is stored is judged value by value, as a file's cells are.
         known = spellings(self._task, field)

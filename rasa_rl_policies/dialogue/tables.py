@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from rasa_rl_policies.dialogue.values import UNSET
 NO_ROW = -1
 ROW_ID = "#"  # among the cells of a live row, its primary key
 _CELLS_PER_PASS = 1 << 19  # searches x rows compared at once; keeps the work in cache
+_SEARCHES_KEPT = 2000
 _COMPARISONS: dict[str | None, np.ufunc] = {
     None: np.equal,
     "at_least": np.greater_equal,
@@ -44,6 +46,7 @@ class Table:
         code_of: Coder = Column.parse,
     ) -> None:
         self.cells = cells
+        self._found: dict[bytes, Found] = {}
         self.size = len(next(iter(cells.values())))
         encoded = [_encode(column, cells[column.name], code_of) for column in searched]
         self.codes = np.array([codes for codes, _ in encoded])
@@ -77,7 +80,9 @@ class Table:
 
         if 0 <= position < self.size and holds(position):
             return position
-        return next(filter(holds, range(self.size)), NO_ROW)
+        name = next(iter(cells), None)  # one column rules most rows out, and far faster
+        alike = map(cells[name].__eq__, self.cells[name]) if name else repeat(True)
+        return next(filter(holds, compress(range(self.size), alike)), NO_ROW)
 
     def fits(self, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """(n, columns): whether each search's row meets each of its wishes."""
@@ -107,7 +112,7 @@ class Table:
         `keep` prefers the `current` row while it matches; `advance` takes the one after it.
         """
         if len(wanted) == 1:
-            return self._search(wanted, current, keep, advance)
+            return self._single_search(wanted, current, keep, advance)
         given = np.where(np.isfinite(wanted), wanted, UNSET)
         firsts, copies = _distinct_rows(np.column_stack([given, current, keep + 2 * advance]))
         parts = [
@@ -115,6 +120,15 @@ class Table:
             for at in (firsts[part] for part in self._parts(firsts))
         ]
         return Found(*(np.concatenate(found).take(copies, axis=0) for found in zip(*parts)))
+
+    def _single_search(self, *search: np.ndarray) -> Found:
+        """A conversation repeats its search at every turn."""
+        key = b"".join([part.tobytes() for part in search])
+        if (found := self._found.get(key)) is None:
+            if len(self._found) >= _SEARCHES_KEPT:
+                self._found.clear()
+            found = self._found[key] = self._search(*search)
+        return found
 
     def _holders(self, column: int, codes: np.ndarray) -> csr_matrix:
         """(n, rows): the lists that hold each code. The last item stands for all others."""
@@ -129,15 +143,15 @@ class Table:
     def _matches(self, wanted: np.ndarray) -> np.ndarray:
         matches = np.ones((len(wanted), self.size), dtype=bool)
         given = np.isfinite(wanted)
-        for column in np.flatnonzero(given.any(axis=0)):
+        for column in given.any(axis=0).nonzero()[0].tolist():
             distinct, compare = self._distinct[column], self._comparisons[column]
-            searches = np.flatnonzero(given[:, column])
+            (searches,) = given[:, column].nonzero()
             values, ranks = wanted[searches, column], self._ranks[column]
             if column in self._lists:
                 matches[searches] &= self._holders(column, values).toarray()
                 continue
-            low = np.searchsorted(distinct, values, "left") * (compare is not np.less_equal)
-            high = np.searchsorted(distinct, values, "right")
+            low = distinct.searchsorted(values, "left") * (compare is not np.less_equal)
+            high = distinct.searchsorted(values, "right")
             if compare is np.greater_equal:
                 high[:] = len(distinct)
             # Unsigned ranks below `low` wrap round, so one comparison tests both ends.

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from rasa_rl_policies.dialogue.acts import NO_FIELD, Move, Plan, UserActs
+from rasa_rl_policies.dialogue.batch import among
 from rasa_rl_policies.dialogue.columns import Column, detail_column, table_column
 from rasa_rl_policies.dialogue.spec import (
     ENGLISH,
@@ -75,6 +76,7 @@ class Task:
         self.plans += [Plan(False, Move.CHECK), Plan(False, Move.CHOOSE)]
         parts = map(np.array, zip(*self.plans))
         self.plan_offers, self.plan_moves, self.plan_fields, self.plan_echoes = parts
+        self._endings: dict[tuple[Move, ...], np.ndarray] = {}
 
     @property
     def key_is_separate(self) -> bool:
@@ -83,6 +85,12 @@ class Task:
 
     def silence(self, size: int) -> UserActs:
         return UserActs.silent(size, len(self.fields), len(self.columns))
+
+    def ending_in(self, *moves: Move) -> np.ndarray:
+        """Which plans."""
+        if moves not in self._endings:
+            self._endings[moves] = among(self.plan_moves, *moves)
+        return self._endings[moves]
 
     def with_table(self, table: Table) -> Task:
         other = copy(self)

@@ -18,7 +18,7 @@ from rasa_rl_policies.simulation.dialogues import Decider, Dialogues
 from rasa_rl_policies.simulation.users import World
 
 Z_95 = 1.96
-_BATCH = 5000
+_BATCH = 25_000
 _EVALUATION_STREAM = 0xE7A1  # keeps these users apart from those that any seed trains on
 
 

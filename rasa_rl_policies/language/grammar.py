@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER
+
+_pieces = lru_cache(4096)(PLACEHOLDER.split)
 
 
 def fill(template: str, **parts: str) -> str:
     """One pass, so that braces in a value stay text."""
-    return PLACEHOLDER.sub(lambda found: parts.get(found[1], found[0]), template)
+    pieces = list(_pieces(template))
+    pieces[1::2] = [parts.get(name, f"{{{name}}}") for name in pieces[1::2]]
+    return "".join(pieces)
 
 
 def listing(items: Sequence[str], conjunction: str = "and") -> str:

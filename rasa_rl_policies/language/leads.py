@@ -23,16 +23,16 @@ def lead(
     if heard.comes_next:
         text = say(task, "comes_next", task=heard.comes_next)
     shows_values = reply.proposed.any() or reply.echoed.any()
-    is_open = not (text or shows_values or reply.move[0] in (Move.CHECK, Move.CHOOSE))
+    is_open = not (text or shows_values or reply.move.item() in (Move.CHECK, Move.CHOOSE))
     if is_open and reply.offer[0]:
         text = _before_offer(task, belief, heard)
     elif is_open and not (reply.no_other[0] or reply.answered.any()):
-        text = _before_question(task, belief, heard, reply.move[0], phrases, turn)
+        text = _before_question(task, belief, heard, reply.move.item(), phrases, turn)
     return f"{text} " if text else ""
 
 
 def _apology(task: Task, belief: Belief, heard: Understood, reply: BotActs) -> str:
-    signal = heard.acts.signal[0]
+    signal = heard.acts.signal.item()
     if heard.out_of_range:
         return _range_notice(heard.out_of_range[0])
     if signal == Signal.BOOK and not task.details:
@@ -41,14 +41,14 @@ def _apology(task: Task, belief: Belief, heard: Understood, reply: BotActs) -> s
         return say(task, "do_not_know")
     if heard.rules_out:
         return say(task, "cannot_rule_out")
-    goes_on = reply.offer[0] or reply.move[0] not in (Move.WAIT, Move.NO_MATCH, Move.GIVE_UP)
+    goes_on = reply.offer[0] or reply.move.item() not in (Move.WAIT, Move.NO_MATCH, Move.GIVE_UP)
     if signal == Signal.NONE and goes_on and not (heard.has_content or heard.asks_for_options):
         return say(task, "not_caught") + f" {say(task, 'suggestion')}" * int(reply.offer[0])
     return ""
 
 
 def _before_offer(task: Task, belief: Belief, heard: Understood) -> str:
-    if belief.passed[0] and heard.acts.signal[0] in (Signal.ANOTHER, Signal.DENY):
+    if belief.passed[0] and heard.acts.signal.item() in (Signal.ANOTHER, Signal.DENY):
         return say(task, "another")
     by_name = np.isfinite(belief.values[0, task.key_field])
     if by_name or task.required.any() or not belief.changed[0, task.lookup_part].any():
@@ -59,7 +59,7 @@ def _before_offer(task: Task, belief: Belief, heard: Understood) -> str:
 def _before_question(
     task: Task, belief: Belief, heard: Understood, move: int, phrases: Phrases, turn: int
 ) -> str:
-    signal, count = heard.acts.signal[0], belief.count[0]
+    signal, count = heard.acts.signal.item(), belief.count[0]
     new_wish = (belief.changed[0] & np.isfinite(belief.values[0]))[task.lookup_part].any()
     if move in (Move.NO_MATCH, Move.BOOKED, Move.GIVE_UP):
         return ""
@@ -68,9 +68,9 @@ def _before_question(
     if new_wish and count > 1 and not task.required.any():
         found = phrases.matches()
         return say(task, "matches" if found[0].isdigit() else "known", count=count, things=found)
-    if signal == Signal.DENY and belief.booking[0] == Booking.DECLINED:
+    if signal == Signal.DENY and belief.booking.item() == Booking.DECLINED:
         return say(task, "not_booking")
-    if signal == Signal.DENY and belief.booking[0] == Booking.DISPUTED:
+    if signal == Signal.DENY and belief.booking.item() == Booking.DISPUTED:
         return say(task, "no_problem")
     if heard.acts.asks.any():
         return say(task, "tell_later")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import partial
+from math import isfinite
 
 import numpy as np
 
@@ -30,8 +31,8 @@ def reply_actions(task: Task, belief: Belief, reply: BotActs, resume: Task | Non
     acts = ["carried"] * int(reply.proposed.any()) + ["echo"] * int(reply.echoed.any())
     acts += ["no_other"] * int(reply.no_other[0] and not reply.offer[0])
     acts += ["offer"] * int(reply.offer[0]) + ["answer"] * int(reply.answered.any())
-    if reply.move[0] != Move.WAIT:
-        acts.append(move_act(task, reply.move[0], belief.field[0]))
+    if reply.move.item() != Move.WAIT:
+        acts.append(move_act(task, reply.move.item(), belief.field[0]))
     names = [response_name(task, act) for act in acts]
     return [*names, response_name(resume, "resume")] if resume else names or [ANYTHING_ELSE]
 
@@ -39,7 +40,7 @@ def reply_actions(task: Task, belief: Belief, reply: BotActs, resume: Task | Non
 def needed_to_answer(task: Task, belief: Belief) -> list[Column]:
     """A user who passes over a question to press their own is told all that the search needs,
     the missing part first. For a batch of one."""
-    asks_required = belief.move[0] == Move.REQUEST and task.required[belief.field[0]]
+    asks_required = belief.move.item() == Move.REQUEST and task.required[belief.field[0]]
     if not (asks_required and belief.last_asks.any() and not belief.changed.any()):
         return []
     paired = {field for pair in task.alternatives for field in pair}
@@ -61,7 +62,7 @@ class Phrases:
         """The offered row's cells, or what the user asked for while there is no offer."""
         task = self._task
         values: dict[str, str | None] = {column.name: None for column in task.columns}
-        for field, code in zip(task.fields, self._values):
+        for field, code in zip(task.fields, self._values.tolist()):
             values[field.name] = self._codebook.decode(field, code)
         values |= {name: cell or None for name, cell in self.cells.items() if name != ROW_ID}
         return {slot_name(task, name): value for name, value in values.items()}
@@ -87,7 +88,7 @@ class Phrases:
         return slots
 
     def question_slots(self) -> dict[str, str]:
-        task, move = self._task, self._belief.move[0]
+        task, move = self._task, self._belief.move.item()
         hint = self._hint()
         slots = {"reply_hint": hint and f" {hint}"}
         if move == Move.NO_MATCH:
@@ -138,8 +139,8 @@ class Phrases:
         return bool(self.cells.get(field.name)) and (is_required or is_when)
 
     def _said(self, values: np.ndarray, part: slice) -> list[tuple[Column, str]]:
-        pairs = zip(self._task.fields[part], values[part])
-        return [(f, self._codebook.decode(f, code) or "") for f, code in pairs if np.isfinite(code)]
+        pairs = zip(self._task.fields[part], values[part].tolist())
+        return [(f, self._codebook.decode(f, code) or "") for f, code in pairs if isfinite(code)]
 
     def _some(self, fields: np.ndarray) -> str:
         return self._wish(np.where(fields, self._values, UNSET), slice(None))
@@ -176,9 +177,9 @@ class Phrases:
             return ""
         if belief.stalls[0] > 1:
             return say(task, "may_cancel")
-        if belief.move[0] in (Move.READ_BACK, Move.NO_MATCH, Move.CHECK):
+        if belief.move.item() in (Move.READ_BACK, Move.NO_MATCH, Move.CHECK):
             return say(task, "say_yes")
-        if belief.move[0] != Move.REQUEST:
+        if belief.move.item() != Move.REQUEST:
             return ""
         field = task.fields[belief.field[0]]
         if field.is_yes_no or not field.choices:

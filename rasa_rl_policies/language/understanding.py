@@ -60,10 +60,10 @@ class Understood:
 
 def asked_fields(task: Task, belief: Belief) -> list[int]:
     """What the task's standing question asks for."""
-    if belief.move[0] == Move.ASK_DETAILS:
+    if belief.move.item() == Move.ASK_DETAILS:
         still_open = np.flatnonzero(open_fields(task, belief)[0]).tolist()
         return [index for index in still_open if index >= task.detail_part.start]
-    asks_one = belief.move[0] in (Move.REQUEST, Move.CHECK, Move.CHOOSE)
+    asks_one = belief.move.item() in (Move.REQUEST, Move.CHECK, Move.CHOOSE)
     return [int(belief.field[0])] if asks_one else []
 
 
@@ -97,7 +97,9 @@ class _Reader:
         self._drop_crossed_ends()
         self._take_open_question()
         self.result.acts.signal[0] = self._checked_signal()
-        self.result.acts.sureness[0] = self.message.sureness if self.result.acts.signal[0] else 1
+        self.result.acts.sureness[0] = (
+            self.message.sureness if self.result.acts.signal.item() else 1
+        )
         return self.result
 
     def _mentions(self, kind: str) -> list[Mention]:
@@ -189,16 +191,16 @@ class _Reader:
             repeated = [index for index in clear if index in same]
             held = [index for index in clear if np.isfinite(values[index])]
             still_open = [index for index in clear if open_fields(self.task, self.belief)[0, index]]
-            changing = self.belief.move[0] in (Move.READ_BACK, Move.ASK_CHANGE)
+            changing = self.belief.move.item() in (Move.READ_BACK, Move.ASK_CHANGE)
             likeliest = repeated or (not changing and still_open) or held or clear
             # A lone town is more often the destination than the start.
             is_place = self.task.fields[clear[0]].kind is Kind.CATEGORY
             return likeliest[-1 if is_place and alone else 0]
         details = [index for index in free if index >= self.task.detail_part.start]
         numbers = [index for index in details if self.task.fields[index].kind is Kind.NUMBER]
-        if self.belief.move[0] != Move.ASK_BOOK and len(details) > 1:
+        if self.belief.move.item() != Move.ASK_BOOK and len(details) > 1:
             return None  # "make it 8" may be the people or the hour
-        about_booking = self.belief.move[0] in (Move.ASK_BOOK, Move.READ_BACK, Move.ASK_CHANGE)
+        about_booking = self.belief.move.item() in (Move.ASK_BOOK, Move.READ_BACK, Move.ASK_CHANGE)
         about_booking = about_booking or self.task.table is None
         return numbers[0] if about_booking and len(numbers) == 1 else None
 
@@ -251,7 +253,7 @@ class _Reader:
             self.signal = Signal.NONE
 
     def _take_column(self, readings: list[Reading]) -> None:
-        task, move = self.task, self.belief.move[0]
+        task, move = self.task, self.belief.move.item()
         name = readings[0].column
         invited = move in (Move.ASK_CHANGE, Move.NO_MATCH) and not self.message.is_question
         changing = invited or self.message.has(keywords.WANTS_CHANGE)
@@ -280,12 +282,12 @@ class _Reader:
         index, message = self.asked[0], self.message
         column, is_detail = self.task.fields[index], index >= self.task.detail_part.start
         ordinals = [message.has(words) for words in keywords.ORDINALS]
-        if self.belief.move[0] == Move.CHOOSE and any(ordinals):
+        if self.belief.move.item() == Move.CHOOSE and any(ordinals):
             self.values[index] = (self.belief.values if ordinals[0] else self.belief.rivals)[
                 0, index
             ]
             self.signal = Signal.NONE
-        elif self.belief.move[0] == Move.CHECK and self.signal in (Signal.AFFIRM, Signal.DENY):
+        elif self.belief.move.item() == Move.CHECK and self.signal in (Signal.AFFIRM, Signal.DENY):
             return
         elif column.is_yes_no and (message.says_yes or (is_detail and message.act == "deny")):
             self.values[index] = self.codebook.encode(column, "yes" if message.says_yes else "no")
@@ -348,7 +350,7 @@ class _Reader:
                 self.values[pair] = np.where((said == UNSET) & held, ANY, said)
 
     def _checked_signal(self) -> Signal:
-        message, signal, move = self.message, self.signal, self.belief.move[0]
+        message, signal, move = self.message, self.signal, self.belief.move.item()
         asks = bool(self.asks.any())
         if signal == Signal.NONE and asks and message.opens_with(keywords.YES | keywords.NO):
             signal = Signal.AFFIRM if message.says_yes else Signal.DENY

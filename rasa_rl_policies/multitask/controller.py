@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from rasa_rl_policies.dialogue.values import UNSET
 from rasa_rl_policies.multitask.carry_over import Pair, links_of, translated
 
 NO_TASK = -1
+_links = lru_cache(4)(links_of)
 
 
 class Habits(NamedTuple):
@@ -46,7 +48,7 @@ class Controller:
     def __init__(self, tasks: Sequence[Task], size: int, habits: Habits | None = None) -> None:
         self.tasks, self.habits = tasks, habits or Habits()
         self.memories: dict[str, np.ndarray] = {}
-        self.beliefs: dict[int, Belief] = {}  # only of tasks that have come up
+        self.beliefs: MutableMapping[int, Belief] = {}  # only of tasks that have come up
         self.active = np.full(size, NO_TASK)
         self.resume = np.full(size, NO_TASK)  # the task that the last reply offered to go back to
         self.last_turn = np.zeros((size, len(tasks)), dtype=int)  # 0 for a task not yet raised
@@ -101,6 +103,8 @@ class Controller:
 
     def offer_to_resume(self, dialogues: np.ndarray) -> None:
         """Pick the unfinished task that was left last, if there is one."""
+        if not len(dialogues):
+            return
         left_at = self.last_turn[dialogues] * self.unfinished[dialogues]
         self.resume[dialogues] = np.where(left_at.any(axis=1), left_at.argmax(axis=1), NO_TASK)
 
@@ -115,7 +119,7 @@ class Controller:
         """For each field, what the user said in the latest task that shares it."""
         proposed = np.full((len(dialogues), len(self.tasks[task].fields)), UNSET)
         said_at = np.zeros(proposed.shape, dtype=int)
-        for link in links_of(self.tasks, self.habits.shared):
+        for link in _links(tuple(self.tasks), self.habits.shared):
             if link.target != task or link.source not in self.beliefs:
                 continue
             source, field = self.beliefs[link.source], link.source_field

@@ -12,6 +12,9 @@ from rasa_rl_policies.multitask.layout import Layout
 from rasa_rl_policies.simulation.dialogues import Dialogues
 from rasa_rl_policies.simulation.users import World
 
+# A step of a network over many tasks costs more with each, and they teach it much the same.
+_MOST_PLANS_PRACTISED = 100
+
 
 class TaskEnvironment:
     """Pays `Users.reward` less a constant: failure costs what success would earn. Values then
@@ -24,7 +27,7 @@ class TaskEnvironment:
         self._habits = Habits(n_best=n_best)
         self.feature_count, self.action_count = layout.feature_count, layout.action_count
         self.shape = layout.shape
-        plans = sum(task.plain_plan_count for task in layout.tasks)
+        plans = min(sum(task.plain_plan_count for task in layout.tasks), _MOST_PLANS_PRACTISED)
         self.epoch = Epoch(dialogues=100 * plans, updates=20 * plans, demonstrations=32)
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:

@@ -114,7 +114,9 @@ class _Turn:
     def drift(self) -> None:
         """Something unintelligible or a question out of the blue, often twice."""
         agenda = self.agenda
-        chance = np.where(agenda.drifts, _DRIFTS_AGAIN * (agenda.drifts == 1), self.traits.distracted)
+        chance = np.where(
+            agenda.drifts, _DRIFTS_AGAIN * (agenda.drifts == 1), self.traits.distracted
+        )
         agenda.unheard = self._take(self._chance(chance) & ~agenda.closing)
         agenda.drifts = (agenda.drifts + 1) * agenda.unheard
         asks = agenda.unheard & self._chance(0.3)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from rasa_rl_policies.agents.network import CHOICE_TEMPERATURE, Weights, q_values
-from rasa_rl_policies.agents.recurrent import MEMORY_WIDTH, STRETCH, recurrent_step
+from rasa_rl_policies.agents.recurrent import STRETCH, recurrent_values
 from rasa_rl_policies.stories.book import THE_FORM, StoryBook
 from rasa_rl_policies.stories.doubt import hear
 from rasa_rl_policies.stories.encoding import Encoding
@@ -25,6 +26,10 @@ _GUESS_CONFIDENCE = 0.5  # above Rasa's default fallback threshold
 _QUESTIONS_FOR_EVEN_ODDS = 2.5
 _QUESTIONS_FOR_EVEN_ODDS_IF_RISKY = 10
 _ALTERNATIVES_SHOWN = 3
+_TURNS_FOR_DETOURS = 16
+
+
+_Choice = tuple[Exchange, Facts]
 
 
 class Decision(NamedTuple):
@@ -41,12 +46,14 @@ class StoryAgent:
         self.recurrent = recurrent
         self.book, self.encoding, self.weights = book, encoding, weights
         self.scripts = Scripts(book.stories)
+        # How many of a conversation's latest turns it needs, so that a long one costs no more.
+        self.reach = max((len(s.turns) for s in book.stories), default=0) + _TURNS_FOR_DETOURS
 
     def decide(
         self, turns: Sequence[Turn], facts: Facts, barred: Collection[str] = ()
     ) -> Decision | None:
         """None where the stories say nothing of this message."""
-        earlier: list[list[str]] = []
+        earlier: list[_Choice] = []
         now = self._follow(turns, facts, earlier)
         if now is None:
             message = turns[-1].message
@@ -72,11 +79,11 @@ class StoryAgent:
         return None
 
     def _follow(
-        self, turns: Sequence[Turn], facts: Facts, earlier: list[list[str]]
+        self, turns: Sequence[Turn], facts: Facts, earlier: list[_Choice]
     ) -> Exchange | None:
         """The last turn in its thread, or None where its message is too doubtful to act on.
 
-        For a recurrent agent, `earlier` gets the cues of each choice on the way.
+        For a recurrent agent, `earlier` gets each choice on the way.
         """
         book, now = self.book, None
         for turn in turns:
@@ -92,25 +99,21 @@ class StoryAgent:
             for step in turn.steps:
                 assert now
                 if self.recurrent and len(open_moves(book, now, step.facts)) > 1:
-                    earlier.append(cues(book, now, step.facts))
+                    earlier.append((copy(now), step.facts))
                 now.act(book, step.action)
         return now
 
-    def _values(self, seen: list[list[str]]) -> np.ndarray:
-        """The Q-values at the last of these choices."""
-        rows = [np.array([self.encoding.places(found)], dtype=np.int32) for found in seen]
-        if not self.recurrent:
-            return q_values(self.weights, rows[-1])[0]
-        memory = np.zeros((1, MEMORY_WIDTH), dtype=np.float32)
-        for row in rows:
-            q, memory = recurrent_step(self.weights, row, memory)
-        return q[0]
+    def _values(self, choices: list[_Choice]) -> np.ndarray:
+        """The Q-values at the last of these."""
+        rows = [self.encoding.places(cues(self.book, *choice)) for choice in choices]
+        features = self.encoding.features(rows, max(map(len, rows)))
+        return (recurrent_values if self.recurrent else q_values)(self.weights, features)[-1]
 
     def _choose(
-        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: list[list[str]]
+        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: list[_Choice]
     ) -> Decision:
         actions, outputs = list(moves), [self.encoding.move_places[m] for m in moves.values()]
-        q = self._values([*earlier[1 - STRETCH :], cues(self.book, now, facts)])[outputs]
+        q = self._values([*earlier[1 - STRETCH :], (now, facts)])[outputs]
         chances = softmax(q / CHOICE_TEMPERATURE)
         ranked = np.argsort(-chances)[:_ALTERNATIVES_SHOWN]
         action = actions[ranked[0]]

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import get_reusable_executor
+from joblib import cpu_count
 
-from rasa_rl_policies.agents.environment import Demonstrations, Report
+from rasa_rl_policies.agents.environment import Demonstrations, Report, Scores
 from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import AgentOptions
@@ -23,18 +22,13 @@ from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.simulation.users import World
 from rasa_rl_policies.training.practice import practice_environment
-from rasa_rl_policies.training.progress import Reports, Trainee, progress_bar
+from rasa_rl_policies.training.progress import Progress, Trainee
+from rasa_rl_policies.training.workers import cluster, code_fingerprint, processes
 
-# Plans x epochs that take about as long as a worker needs to load TensorFlow, twice over.
-_WORTH_A_WORKER = 800
+# Plans x epochs that take about as long as a worker needs to start, twice over.
+_WORTH_A_WORKER = 120
 _DIP_COST = 50
 _LEARNING_CODE = ("agents", "dialogue", "multitask", "simulation", "training")
-ONE_CORE_EACH = {
-    "TF_CPP_MIN_LOG_LEVEL": "3",
-    "TF_NUM_INTRAOP_THREADS": "1",
-    "TF_NUM_INTEROP_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +58,10 @@ class Job:
             return _DIP_COST
         return sum(task.plain_plan_count for task in self.tasks)
 
+    @property
+    def cost(self) -> int:
+        return self.epoch_cost * self.options.epochs
+
     @cached_property
     def fingerprint(self) -> str:
         """Covers all that the weights depend on. Wording and answers' cells are no part of it."""
@@ -82,41 +80,40 @@ class Job:
         return train_agent(environment, self.options, rng, self.demonstrations, self.start, report)
 
 
-@cache
-def code_fingerprint(*folders: str) -> str:
-    """Of these folders of the package, or of all of it."""
-    digest, package = hashlib.sha256(), Path(__file__).parents[1]
-    for path in sorted(path for name in folders or ("",) for path in (package / name).rglob("*")):
-        if path.suffix in (".py", ".yml", ".txt"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+class Venue(NamedTuple):
+    """Where jobs run, and where they log. It changes no result."""
+
+    workers: int | None = None  # by default, one for each core
+    scheduler: str | None = None
+    log_folder: str | None = None
 
 
-def run_jobs(
-    jobs: Sequence[Job], max_workers: int | None = None, log_folder: str | None = None
-) -> list[Weights]:
-    """Returns each job's weights, showing a progress bar with the running success rate."""
+def run_jobs(jobs: Sequence[Job], venue: Venue) -> Iterator[tuple[Job, Weights]]:
+    """Yields each as it ends, showing a progress bar with the running success rate."""
     if not jobs:
-        return []
-    costs = [job.epoch_cost * job.options.epochs for job in jobs]
-    shareable = sum(costs) - max(costs)
-    workers = min(max_workers or cpu_count(), len(jobs), 1 + shareable // _WORTH_A_WORKER)
-    longest_first = sorted(range(len(jobs)), key=lambda index: -costs[index])
+        return
+    jobs = sorted(jobs, key=lambda job: -job.cost)
+    shareable = sum(job.cost for job in jobs[1:])
+    workers = min(venue.workers or cpu_count(), len(jobs), 1 + shareable // _WORTH_A_WORKER)
     trainees = [Trainee(job.title, job.options.epochs, job.epoch_cost) for job in jobs]
-    with progress_bar(trainees, log_folder, across_processes=workers > 1) as reports:
-        results = Parallel(n_jobs=workers, batch_size=1)(
-            delayed(_run)(jobs[index], index, reports, workers > 1) for index in longest_first
-        )
-    if workers > 1:
-        get_reusable_executor(reuse=True).shutdown()  # idle workers would each hold TensorFlow
-    by_index = dict(zip(longest_first, results))
-    return [by_index[index] for index in range(len(jobs))]
+    with Progress(trainees, venue.log_folder) as progress:
+        if workers == 1 and not venue.scheduler:
+            for index, job in enumerate(jobs):
+                yield job, job.run(progress.reporter(index))
+            return
+        with cluster(venue.scheduler) if venue.scheduler else processes(workers) as executor:
+            running = {executor.submit(_run_apart, job): index for index, job in enumerate(jobs)}
+            for future in as_completed(running):
+                (weights, epochs), index = future.result(), running[future]
+                for scores in epochs:
+                    progress.reporter(index)(scores, weights)
+                yield jobs[index], weights
 
 
-def _run(job: Job, index: int, reports: Reports, in_worker: bool) -> Weights:
-    if in_worker:
-        os.environ.update(ONE_CORE_EACH)
-    return job.run(lambda scores, _: reports.put((index, scores)))
+def _run_apart(job: Job) -> tuple[Weights, list[Scores]]:
+    """The scores come back at the end, so that a job that has to start again reports once."""
+    epochs: list[Scores] = []
+    return job.run(lambda scores, _: epochs.append(scores)), epochs
 
 
 def _structure(task: Task) -> object:

@@ -11,6 +11,7 @@ import numpy as np
 from rasa_rl_policies.agents.environment import Environment, Epoch
 from rasa_rl_policies.agents.mixture import Mixture
 from rasa_rl_policies.agents.options import AgentOptions, DIPOptions, GPSarsaOptions
+from rasa_rl_policies.dialogue.limits import PRACTICE_ROWS
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.multitask.carry_over import field_places
@@ -19,7 +20,6 @@ from rasa_rl_policies.simulation.environment import TaskEnvironment
 from rasa_rl_policies.simulation.generated_tasks import MOST_FIELDS, generated_task
 from rasa_rl_policies.simulation.users import World
 
-_PRACTICE_ROWS = 3000
 # An epoch of a domain-independent agent is the same whatever the number of tasks.
 _TASKS_IN_AN_EPOCH = 6
 DIP_EPOCH = Epoch(dialogues=3600, updates=250, demonstrations=32)
@@ -80,7 +80,7 @@ def _in_rotation(
 
 def _sampled(task: Task, rng: np.random.Generator) -> Task:
     """Features name no value, so a sample of a large table teaches what all of it would."""
-    if task.table is None or task.table.size <= _PRACTICE_ROWS:
+    if task.table is None or task.table.size <= PRACTICE_ROWS:
         return task
-    rows = np.sort(rng.choice(task.table.size, _PRACTICE_ROWS, replace=False))
+    rows = np.sort(rng.choice(task.table.size, PRACTICE_ROWS, replace=False))
     return task.with_rows(rows.tolist())

@@ -11,7 +11,7 @@ from rasa_rl_policies.simulation.story_environment import StoryEnvironment
 from rasa_rl_policies.stories.agent import StoryAgent
 from rasa_rl_policies.stories.book import StoryBook
 from rasa_rl_policies.stories.encoding import Encoding
-from rasa_rl_policies.training.progress import Trainee, progress_bar
+from rasa_rl_policies.training.progress import Progress, Trainee
 
 
 def train_story_agent(
@@ -34,15 +34,8 @@ def train_story_agent(
         weights = _carried_over(base, encoding, fresh_weights(environment, options, rng))
     if environment.has_choices:
         shown = environment.demonstrations() if options.use_stories else None
-        with progress_bar([Trainee("stories", options.epochs)], log_folder) as reports:
-            weights = train_agent(
-                environment,
-                options,
-                rng,
-                shown,
-                weights,
-                lambda scores, _: reports.put((0, scores)),
-            )
+        with Progress([Trainee("stories", options.epochs)], log_folder) as progress:
+            weights = train_agent(environment, options, rng, shown, weights, progress.reporter(0))
     weights = weights or fresh_weights(environment, options, rng)
     return StoryAgent(book, encoding, weights, options.architecture == "recurrent")
 
