@@ -6,7 +6,7 @@ from rasa_rl_policies.dialogue.mistakes import InputError
 
 EXPERIMENTS = {
     "cambridge": "repeat Papangelis and Stylianou's experiment with DIP and GP-SARSA",
-    "dip": "score DIP on the example, on tables that it never saw, and on 50 tasks",
+    "dip": "score DIP on the example, and on tables that it never saw",
     "handcrafted": "tune the handcrafted policy's thresholds on development users",
     "large_tables": "time training and turns on up to a million rows; needs PostgreSQL",
     "movie": "repeat Nishimoto's studies on TC-Bot's movie-ticket task",

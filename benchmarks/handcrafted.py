@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from benchmarks import EXAMPLE_TASKS
 from rasa_rl_policies.agents.handcrafted import TUNED, Thresholds
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.simulation.users import World

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from tabulate import tabulate
 
 from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
 from benchmarks.handcrafted import BEST
+from benchmarks.tables import print_table
 from benchmarks.training import trained_team
 from rasa_rl_policies.evaluation.scores import Outcomes, mean_interval, random_decider, simulate
 from rasa_rl_policies.evaluation.tables import score_table
@@ -65,7 +65,7 @@ def _against_controls(teams: Sequence[Team]) -> None:
         table = score_table({name: played.summary() for name, played in rows.items()})
         gain = _mean(rows["DQN"].reward - rows["Handcrafted"].reward)
         paired = f"DQN's gain in reward, user by user: {gain}"
-        print(f"\n{rate:.0%} error, {thresholds}", table, paired, sep="\n", flush=True)
+        print(f"{rate:.0%} error, {thresholds}", table, paired, "", sep="\n", flush=True)
 
 
 def _sharing(teams: Sequence[Team]) -> None:
@@ -79,7 +79,7 @@ def _sharing(teams: Sequence[Team]) -> None:
         success = f"{off.success[among].mean():.2%}", f"{on.success[among].mean():.2%}"
         rows.append([goals, among.sum(), *turns, _mean((on.turns - off.turns)[among]), *success])
     headers = ["Goals", "Dialogues", "Turns", "With S2M", "Difference", "Success", "With S2M"]
-    print("", tabulate(rows, headers, tablefmt="github"), "", sep="\n", flush=True)
+    print_table(headers, rows)
 
 
 def _recurrence(teams: dict[str, list[Team]]) -> None:
@@ -91,7 +91,7 @@ def _recurrence(teams: dict[str, list[Team]]) -> None:
             gains = (_mean(drqn.reward - dqn.reward) for dqn, drqn in (played[:2], played[2:]))
             rows.append([kind, f"{rate:.0%}", *(f"{p.success.mean():.1%}" for p in played), *gains])
     headers = ["Errors", "Rate", *teams, "DRQN's gain in reward", "The same, top only"]
-    print("", tabulate(rows, headers, tablefmt="github"), sep="\n")
+    print_table(headers, rows)
 
 
 def _play(teams: Sequence[Team], world: World, dialogues: int = DIALOGUES) -> Outcomes:

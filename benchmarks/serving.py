@@ -22,7 +22,7 @@ from benchmarks.servers import Server, free_port, postgres, redis
 from benchmarks.tables import print_table
 from benchmarks.training import described_tasks, saved_tasks, train
 from example_bot.diary import Table, bookings
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 
 CONVERSATIONS = 200
 WORKERS = 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from benchmarks import ROOT
-from rasa_rl_policies.dialogue.text_files import read_yaml
+from rasa_rl_policies.dialogue.files.text_files import read_yaml
 
 _TED = read_yaml(ROOT / "example_bot" / "configs" / "ted.yml")["policies"][-1]
 _WITH_S2M: dict[str, dict[str, Any]] = {

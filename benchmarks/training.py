@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import ROOT
-from rasa_rl_policies.dialogue.text_files import read_yaml
+from rasa_rl_policies.dialogue.files.text_files import read_yaml
 from rasa_rl_policies.multitask.team import Team
 from rasa_rl_policies.storage.team import load_team_from_model
 

@@ -9,7 +9,7 @@ os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 # Two test processes fill the cores, and idle threads of NumPy and TensorFlow would spin.
 os.environ.update(OMP_NUM_THREADS="1", TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
 
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from tests.projects import ROOT, Bot, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -10,6 +10,7 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
+from rasa_rl_policies.agents.options import for_tasks
 from rasa_rl_policies.cli.main import BELOW_THRESHOLD, main
 from rasa_rl_policies.evaluation.trials import Trials
 from tests.bank import bank, written
@@ -60,7 +61,10 @@ def test_our_default_succeeds_at_least_as_often_as_ted(against_ted):
     assert ted["success"]["mean"] > 0.8  # or the gate would be too easy
     assert handcrafted["success"]["mean"] > 0.8 > 0.5 > random["success"]["mean"]
     assert ours["action_accuracy"]["mean"] == 1
-    assert [len(curve) for c in (ours, ted) for curve in c["curves"].values()] == [40, 30]
+    assert [len(curve) for c in (ours, ted) for curve in c["curves"].values()] == [
+        for_tasks("dqn").epochs,
+        30,
+    ]
     assert len(ours["by_error_rate"][0]["parts"]) == 7
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rasa.shared.exceptions import InvalidConfigException
 
-from rasa_rl_policies.agents.environment import Transitions
+from rasa_rl_policies.agents.environment import Steps
 from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.agents.slotwise import SlotShape, initial_slotwise_weights, slotwise_q_values
 from rasa_rl_policies.agents.slotwise_learning import Standardiser
@@ -47,7 +47,7 @@ def test_folded_weights_see_raw_features_as_the_learner_sees_standardised_ones()
     varies = raw.std(axis=0) > 0
     standard = raw.copy()
     standard[:, varies] = (raw - raw.mean(axis=0))[:, varies] / raw.std(axis=0)[varies]
-    folded = list(map(np.array, Standardiser.fit(weights, raw).folded(weights)))
+    folded = Standardiser.fit(weights, raw).folded(weights)
     expected = slotwise_q_values(weights, standard)
     assert slotwise_q_values(folded, raw) == pytest.approx(expected, abs=1e-4)
 
@@ -55,8 +55,8 @@ def test_folded_weights_see_raw_features_as_the_learner_sees_standardised_ones()
 @pytest.mark.parametrize(("tilt", "share"), [(0, 0.01), (0.5, 0.091), (1, 0.5)])
 def test_replay_tilts_towards_rare_rewards(tilt, share):
     rewards, replay = np.where(np.arange(1000) < 10, -21.0, -1.0), Replay(1000, tilt)
-    replay.add(Transitions(rewards, rewards, rewards, rewards < 0, rewards, rewards))
-    sampled = replay.sample((50_000,), np.random.default_rng(0)).reward
+    replay.add(Steps(*[rewards] * 5, ended=rewards < 0))
+    sampled = replay[replay.draw((50_000,), np.random.default_rng(0))].reward
     assert (sampled == -21).mean() == pytest.approx(share, rel=0.15)
 
 

@@ -1,18 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from rasa_rl_policies.agents.environment import Demonstrations, Transitions
+from rasa_rl_policies.agents.environment import Steps
 from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, softmax_choice
 from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import best_allowed, q_values
-from rasa_rl_policies.agents.options import DQNOptions, DRQNOptions
-from rasa_rl_policies.agents.q_learning import double_q_target, margin_loss
-from rasa_rl_policies.agents.recurrent import (
-    MEMORY_WIDTH,
-    initial_recurrent_weights,
-    recurrent_step,
-)
-from rasa_rl_policies.agents.recurrent_learning import unrolled
+from rasa_rl_policies.agents.options import DQNOptions, DRQNOptions, for_tasks
+from rasa_rl_policies.agents.q_learning import double_q_target, margin_slope
 from rasa_rl_policies.agents.replay import Replay
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.team import Network, Team
@@ -37,15 +33,19 @@ def test_one_network_learns_every_task_with_no_teacher_and_no_stories(town):
 
 
 def test_double_q_target_values_the_online_choice_among_allowed_actions():
-    reward, ended = np.float32([1, 2]), np.array([False, True])
-    batch = Transitions(None, None, reward, ended, None, ALLOWED[:2])
+    steps = Steps(None, ALLOWED[:2], None, None, np.float32([1, 2]), np.array([False, True]))
     online, target = np.float32([[0, 1, 9]] * 2), np.float32([[30, 20, 40]] * 2)
-    assert double_q_target(batch, online, target, 0.5).numpy().tolist() == [11, 2]
+    assert double_q_target(steps, steps, online, target, 0.5).tolist() == [11, 2]
 
 
-def test_margin_loss_ignores_masked_rivals():
-    shown = Demonstrations(None, ALLOWED[:2], np.array([0, 0]))
-    assert margin_loss(np.float32([[1, 2, 9], [3, 1, 9]]), shown, 0.5).numpy() == 0.75
+def test_the_margin_pushes_down_the_best_allowed_rival_until_it_trails():
+    slope = margin_slope(np.float32([[1, 0.6, 9], [3, 1, 9]]), ALLOWED[:2], [0, 0], 0.5)
+    assert slope.tolist() == [[-0.5, 0.5, 0], [0, 0, 0]]
+
+
+def test_reward_wins_over_the_teachers_advice():
+    weights = train_agent(Patience(), for_tasks("dqn"), np.random.default_rng(0))
+    assert best_allowed(q_values(weights, STATES), ALLOWED).tolist() == [1, 1, 1]
 
 
 def test_exploration_follows_its_distribution_and_the_mask():
@@ -55,22 +55,34 @@ def test_exploration_follows_its_distribution_and_the_mask():
         assert np.bincount(choice, minlength=3) / 20_000 == pytest.approx([0.25, 0.75, 0], abs=0.01)
 
 
-def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
-    def add(*actions):
-        replay.add(Transitions(*[np.array(actions)] * 6))
+def dialogues(first, *lengths):
+    """Their steps are numbered on from `first`."""
+    numbers = first + np.arange(sum(lengths))
+    return Steps(*[numbers] * 5, ended=np.isin(numbers, first + np.cumsum(lengths) - 1))
 
+
+def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
     def held():
-        return set(replay.sample((200,), np.random.default_rng(0)).action.tolist())
+        return set(replay[replay.draw((200,), np.random.default_rng(0))].action.tolist())
 
     replay = Replay(5)
-    add(1, 2)
-    replay.protect()
-    add(3, 4, 5)
-    add(6, 7)
+    replay.protect(dialogues(1, 2))
+    replay.add(dialogues(3, 3))
+    replay.add(dialogues(6, 2))
     assert held() == {1, 2, 5, 6, 7}
     replay.flush()
-    add(8)
+    replay.add(dialogues(8, 1))
     assert held() == {8}
+
+
+@given(st.lists(st.lists(st.integers(1, 9), min_size=1, max_size=5), min_size=1, max_size=5))
+def test_each_step_in_the_replay_is_followed_by_its_dialogues_next(batches):
+    replay = Replay(20)
+    for number, lengths in enumerate(batches):
+        (replay.add if number else replay.protect)(dialogues(100 * number, *lengths))
+    places = np.arange(len(replay))
+    now, after = replay[places], replay[replay.following(places)]
+    assert after.action.tolist() == (now.action + ~now.ended).tolist()
 
 
 @pytest.mark.parametrize(("kind", "success"), [(DRQNOptions, 1.0), (DQNOptions, 0.5)])
@@ -78,16 +90,3 @@ def test_only_the_recurrent_agent_remembers(kind, success):
     scores, options = [], kind(epochs=10, temperature_end=0.05)
     train_agent(Recall(), options, np.random.default_rng(0), report=lambda s, _: scores.append(s))
     assert scores[-1].success == pytest.approx(success, abs=0.1)
-
-
-def test_the_lstm_steps_alike_in_numpy_and_tensorflow():
-    rng = np.random.default_rng(0)
-    weights = initial_recurrent_weights(5, [8, 8], 3, rng)
-    features = rng.normal(size=(4, 2, 5)).astype(np.float32)
-    memory, stepped = np.zeros((2, MEMORY_WIDTH), dtype=np.float32), []
-    for step in features:
-        q, memory = recurrent_step(weights, step, memory)
-        stepped.append(q)
-    assert unrolled(weights, features)[0].numpy() == pytest.approx(
-        np.concatenate(stepped), abs=1e-5
-    )

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rasa_rl_policies.agents.environment import Transitions
+from rasa_rl_policies.agents.environment import Steps
 from rasa_rl_policies.agents.gaussian_process import posterior, prior_weights, process_means
 from rasa_rl_policies.agents.gp_sarsa import GPSarsaLearner
 from rasa_rl_policies.agents.options import GPSarsaOptions
@@ -16,7 +16,7 @@ WIDTH, ACTIONS = 7, 4  # with two slots
 def dialogue(rng, steps):
     features, action = rng.random((steps, WIDTH)), rng.integers(ACTIONS, size=steps)
     ended = np.arange(steps) == steps - 1
-    return Transitions(features, action, rng.normal(0, 5, steps), ended, None, None)
+    return Steps(features, None, action, None, rng.normal(0, 5, steps), ended)
 
 
 def kernel(first, second):
@@ -56,7 +56,7 @@ def test_the_dictionary_admits_only_what_is_new():
     learner = GPSarsaLearner(prior_weights(SHAPE, members=1), 0, GPSarsaOptions())
     features = np.zeros((4, WIDTH))
     features[:, :3] = [[1, 0, 0], [2, 0, 0], [1, 0.01, 0], [1, 0, 0.5]]
-    learner.learn(Transitions(features, np.zeros(4, int), np.ones(4), np.ones(4, bool), None, None))
+    learner.learn(Steps(features, None, np.zeros(4, int), None, np.ones(4), np.ones(4, bool)))
     assert [len(process.dictionary) for process in learner.processes] == [2, 0, 0]
 
 

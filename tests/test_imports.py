@@ -17,7 +17,7 @@ def test_every_folder_has_its_place():
 
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_a_folder_imports_only_those_before_it(folder):
-    source = "".join(path.read_text() for path in (PACKAGE / folder).glob("*.py"))
+    source = "".join(path.read_text() for path in (PACKAGE / folder).rglob("*.py"))
     imported = set(re.findall(r"^ *(?:from|import) rasa_rl_policies\.(\w+)", source, re.MULTILINE))
     assert imported <= set(FOLDERS[: FOLDERS.index(folder) + 1])
     knows_rasa = re.search(r"^ *(?:from|import) rasa\b", source, re.MULTILINE)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from rasa_rl_policies.cli.main import main
+from rasa_rl_policies.dialogue.files.table_files import read_table
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.dialogue.limits import MOST_ROWS, MOST_TASKS
 from rasa_rl_policies.dialogue.mistakes import InputError
-from rasa_rl_policies.dialogue.table_files import read_table
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.evaluation.scores import evaluate
 from rasa_rl_policies.language.spotter import Spotter
 from rasa_rl_policies.multitask.team import Team

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from rasa_rl_policies.dialogue.files.table_files import read_table
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.dialogue.mistakes import InputError
-from rasa_rl_policies.dialogue.table_files import read_table
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from tests.projects import BIKE_TASKS, BIKES
 
 AS_SAVED = {

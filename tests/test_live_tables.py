@@ -1,11 +1,13 @@
 """Tasks whose table is in a real database."""
 
+import itertools
 import json
 import sqlite3
 import tarfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import date
+from types import SimpleNamespace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,11 +17,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.servers import postgres, postgres_programs
-from rasa_rl_policies.dialogue import database, vocabulary
 from rasa_rl_policies.dialogue.columns import Codebook
-from rasa_rl_policies.dialogue.live_table import LiveTable
-from rasa_rl_policies.dialogue.mistakes import InputError
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
+from rasa_rl_policies.dialogue.mistakes import InputError, Unreachable
+from rasa_rl_policies.dialogue.sql import database, vocabulary
+from rasa_rl_policies.dialogue.sql.live_table import LiveTable
 from rasa_rl_policies.dialogue.values import UNSET
 from tests.projects import REPAIR_TASK, Project
 
@@ -217,3 +219,24 @@ def test_a_mistake_is_named_and_the_url_is_not(tmp_path, monkeypatch, url, old, 
         load_tasks(tmp_path / "tasks.yml")
     assert "hunter2" not in str(raised.value)
     assert not (tmp_path / "none.db").exists()
+
+
+def test_the_pause_doubles_while_only_some_queries_fail(tmp_path, monkeypatch):
+    def pause_after_a_failure():
+        with pytest.raises(Unreachable, match="no such table"):
+            table.rows(sql.text("SELECT * FROM missing"), 5)
+        for waited in itertools.count(1):
+            clock.now += 1
+            with suppress(Unreachable):
+                table.rows(sql.text("SELECT 1"), 5)
+                return waited
+
+    clock = SimpleNamespace(now=1000, monotonic=lambda: clock.now)
+    monkeypatch.setattr(database, "time", clock)
+    monkeypatch.setattr(database, "_FIRST_PAUSE", 1)
+    monkeypatch.setattr(database, "_LONGEST_PAUSE", 30)
+    (tmp_path / "empty.db").touch()
+    table = database.SqlTable("URL", f"sqlite:///{tmp_path}/empty.db", "missing")
+    assert [pause_after_a_failure() for _ in range(7)] == [1, 2, 4, 8, 16, 30, 30]
+    clock.now += 60
+    assert pause_after_a_failure() == 1

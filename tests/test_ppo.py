@@ -3,17 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rasa_rl_policies.agents.environment import Transitions
+from rasa_rl_policies.agents.environment import Steps
 from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import best_allowed, q_values
 from rasa_rl_policies.agents.options import PPOOptions
-from rasa_rl_policies.agents.policy_learning import clipped_loss
+from rasa_rl_policies.agents.policy_learning import Practised, clipped_slope
 from rasa_rl_policies.agents.ppo import advantages
 from tests.toys import ALLOWED, STATES, Patience
 
 
 def steps(rewards, ended):
-    return Transitions(None, None, np.array(rewards, dtype=float), np.array(ended), None, None)
+    return Steps(None, None, None, None, np.array(rewards, dtype=float), np.array(ended))
 
 
 def test_advantages_stop_at_the_end_of_a_dialogue():
@@ -33,10 +33,12 @@ def test_with_no_decay_an_advantage_is_the_return_less_the_value(dialogues):
 
 
 @pytest.mark.parametrize(
-    ("ratio", "advantage", "loss"), [(2, 1, -1.25), (0.5, 1, -0.5), (2, -1, 2), (0.5, -1, 0.75)]
+    ("ratio", "advantage", "pull"), [(2, 1, 0), (0.5, 1, 0.5), (2, -1, -2), (0.5, -1, 0)]
 )
-def test_clipping_caps_gains_and_not_losses(ratio, advantage, loss):
-    assert clipped_loss(np.float32([ratio]), np.float32([advantage]), 0.25).numpy() == loss
+def test_clipping_caps_gains_and_not_losses(ratio, advantage, pull):
+    batch = Practised(None, None, [0], None, np.log([0.25 / ratio]), np.array([advantage]))
+    slope = clipped_slope(np.log([[0.25, 0.75]]), batch, 0.25)
+    assert slope[0] == pytest.approx([-0.75 * pull, 0.75 * pull])
 
 
 def test_imitation_alone_follows_the_teacher_against_the_reward():

@@ -4,7 +4,7 @@ import pytest
 from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_rl_policies.components.inputs import configured_tasks
-from rasa_rl_policies.dialogue.text_files import read_yaml
+from rasa_rl_policies.dialogue.files.text_files import read_yaml
 from rasa_rl_policies.language.phrasebook import packaged
 from tests.projects import BIKE_TASKS, PUBLIC_DATA, ROOT, Project
 

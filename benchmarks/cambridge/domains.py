@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import data_folder
-from rasa_rl_policies.dialogue.table_files import read_table
-from rasa_rl_policies.dialogue.text_files import read_text
+from rasa_rl_policies.dialogue.files.table_files import read_table
+from rasa_rl_policies.dialogue.files.text_files import read_text
 
 NAME = "name"
 DONT_CARE = "dontcare"

@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
 from benchmarks.systems import SYSTEMS
 from benchmarks.tables import mean, percent, print_table
 from benchmarks.training import described_tasks, saved_tasks, train
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.evaluation.scores import Outcomes, random_decider, simulate
 from rasa_rl_policies.multitask.team import Team
@@ -29,7 +28,6 @@ DIALOGUES = 5000
 ERROR_RATES = 0, 0.3
 FINETUNE_EPOCHS = 5
 _ON_THE_EXAMPLE = "dip", "dcda-dqn", "gps-ind", "gps-dip", "bcm"
-_TASK_COUNTS = 5, 50
 
 
 class Trained(NamedTuple):
@@ -52,13 +50,8 @@ def run(options: Namespace) -> None:
         started = {system: start(ROOT, EXAMPLE_TASKS, system) for system in _ON_THE_EXAMPLE}
         (work / "data").mkdir()
         (work / "domain.yml").write_text('version: "3.1"\n', encoding="utf-8")
-        many = {count: start(work, _copies(work, count), "dip-no-s2m") for count in _TASK_COUNTS}
         example = {system: list(models) for system, models in started.items()}
         _report_example(example)
-        print_table(
-            ["Tasks", "Training, CPU s", "Success, %", "At 30% error"],
-            [[count, *_cost_and_success(list(models))] for count, models in many.items()],
-        )
 
         unseen = _unseen_tasks(work, options.data)
         reuse = {"base_model": [str(trained.model) for trained in example["dip"]]}
@@ -80,12 +73,6 @@ def _trained(project: Path, work: Path, tasks: Path, policy: dict[str, Any]) -> 
 
 def _children_seconds() -> float:
     return os.times().children_user + os.times().children_system
-
-
-def _copies(work: Path, count: int) -> Path:
-    five = islice(described_tasks(EXAMPLE_TASKS, EXAMPLE_TASKS.parent).items(), 5)
-    tasks = {f"{name}{n}": task for n, (name, task) in zip(range(count), cycle(five))}
-    return saved_tasks(work / f"{count}.yml", tasks)
 
 
 def _unseen_tasks(work: Path, data: Path) -> Path:
@@ -121,10 +108,6 @@ def _teams(models: Sequence[Trained]) -> list[Team]:
 
 def _cost(models: Sequence[Trained]) -> str:
     return mean([trained.seconds for trained in models], 0)
-
-
-def _cost_and_success(models: Sequence[Trained]) -> list[str]:
-    return [_cost(models), *(_success(_outcomes(_teams(models), rate)) for rate in ERROR_RATES)]
 
 
 def _report_example(models: dict[str, list[Trained]]) -> None:

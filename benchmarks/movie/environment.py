@@ -18,9 +18,9 @@ from benchmarks.movie.user import Act, Noise, User
 from rasa_rl_policies.agents.environment import Epoch, Observation
 from rasa_rl_policies.agents.handcrafted import handcrafted_plans
 from rasa_rl_policies.dialogue.columns import Codebook
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.text_files import read_text
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.multitask.controller import Controller, Habits
 from rasa_rl_policies.multitask.layout import Layout

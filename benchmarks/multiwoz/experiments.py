@@ -1,4 +1,4 @@
-"""The tables of docs/public-benchmarks.md that concern MultiWOZ."""
+"""The tables of docs/results.md that concern MultiWOZ."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from tabulate import tabulate
 
 from benchmarks import SEEDS, data_folder
 from benchmarks.multiwoz.convlab import ConvLab, RulePolicy, System
@@ -18,11 +17,12 @@ from benchmarks.multiwoz.project import for_people, write_project
 from benchmarks.multiwoz.sentences import read_sentences
 from benchmarks.multiwoz.sessions import Session, session
 from benchmarks.systems import SYSTEMS
+from benchmarks.tables import print_table
 from benchmarks.training import train
 from rasa_rl_policies.comparison.estimates import ratio
 from rasa_rl_policies.comparison.tables import amount, share
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.dialogue.mistakes import InputError, suggest
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.evaluation.ensemble import load_agent
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
 from rasa_rl_policies.evaluation.scores import evaluate, random_decider
@@ -74,7 +74,7 @@ def _sentences(data: Path) -> None:
             found = [r for r in readings if (r.is_first, r.is_held_out) == (is_first, is_held_out)]
             right = zip(*((r.has_task, r.has_all, r.is_exact) for r in found))
             rows.append([f"{turns}, {half}", len(found), *(share(_mean(r, True)) for r in right)])
-    _show(rows, "User turns", "Count", "Task", "With all labelled values", "And no others")
+    print_table(["User turns", "Count", "Task", "With all labelled values", "And no others"], rows)
 
 
 def _on_our_users(data: Path, names: Sequence[str]) -> None:
@@ -91,7 +91,9 @@ def _against_convlab(data: Path, checkout: Path, names: Sequence[str]) -> None:
     for place, title in enumerate(("All goals", "Goals that share a value")):
         rows = [[name, *_cells(result[place])] for name, result in zip(names, results)]
         shares = "Success", "Complete", "Book", "Precision", "Recall", "F1"
-        _show(rows, title, *shares, "Turns", "If successful", "Acts a turn", "Booked too soon")
+        print_table(
+            [title, *shares, "Turns", "If successful", "Acts a turn", "Booked too soon"], rows
+        )
 
 
 def _played(data: Path, checkout: Path, name: str, goals: Sequence[Sequence[Any]]) -> list[Any]:
@@ -131,7 +133,3 @@ def _cells(played: Sequence[dict[str, Any]]) -> list[object]:
 
 def _mean(samples: Sequence[float], is_share: bool) -> dict[str, Any] | None:
     return ratio([[(sample, 1) for sample in samples]], is_share, same_users=False)
-
-
-def _show(rows: list[Any], *headers: str) -> None:
-    print("", tabulate(rows, headers, "github", disable_numparse=True), sep="\n", flush=True)

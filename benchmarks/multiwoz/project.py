@@ -9,8 +9,8 @@ from collections.abc import Collection
 from itertools import product
 from pathlib import Path
 
-from rasa_rl_policies.dialogue.table_files import read_table
-from rasa_rl_policies.dialogue.text_files import read_text, read_yaml
+from rasa_rl_policies.dialogue.files.table_files import read_table
+from rasa_rl_policies.dialogue.files.text_files import read_text, read_yaml
 
 _COPIED = ("restaurant", "hotel", "attraction", "train", "hospital", "police")
 

@@ -14,11 +14,11 @@ from rasa.core.agent import Agent
 from rasa.shared.core.events import UserUttered
 
 from benchmarks.multiwoz.acts import columns_of
-from rasa_rl_policies.components.listening import listen
-from rasa_rl_policies.components.state import State
+from rasa_rl_policies.components.conversation.listening import listen
+from rasa_rl_policies.components.conversation.state import State
 from rasa_rl_policies.dialogue.columns import Column
+from rasa_rl_policies.dialogue.files.text_files import read_text
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.dialogue.values import fold, format_time, parse_time
 
 _TOKENISED = re.compile(r" (?=n't\b|'(m|s|d|ll|ve|re)\b|[.,?!])")

@@ -13,7 +13,7 @@ from benchmarks.multiwoz.acts import ANYTHING_ELSE, Act, as_acts, as_message
 from benchmarks.multiwoz.project import write_project
 from benchmarks.systems import SYSTEMS
 from benchmarks.training import trained_team
-from rasa_rl_policies.components.state import State
+from rasa_rl_policies.components.conversation.state import State
 from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 from rasa_rl_policies.dialogue.saying import say
 from rasa_rl_policies.evaluation.bots import Control

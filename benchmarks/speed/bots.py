@@ -12,12 +12,10 @@ from typing import NamedTuple
 
 from benchmarks import ROOT
 from benchmarks.products import CATEGORIES, COLOURS, TASK, write_products
-from benchmarks.stories.generated import FAQS, TOPICS, generated_bot
+from benchmarks.speed.generated_stories import FAQS, TOPICS, write_stories
 from benchmarks.training import saved_tasks
 
-_STALLS = [
-    "".join(parts) for parts in product(["wid", "gad", "spro", "flan", "grom"], "aeiou", "tn")
-]
+_STALLS = list(map("".join, product(["wid", "gad", "spro", "flan", "grom"], "aeiou", "tn")))
 _DAYS = "monday", "tuesday", "wednesday", "thursday", "friday"
 
 
@@ -48,7 +46,7 @@ def market(folder: Path, tasks: int, rows: int) -> Bot:
 
 
 def story_bot(folder: Path, stories: int) -> Bot:
-    generated_bot(folder, {"name": "TEDPolicy"}, stories, held_out=50)
+    write_stories(folder, stories, held_out=50)
     return Bot(f"{stories} stories", folder, None, _small_talk)
 
 

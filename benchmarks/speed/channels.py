@@ -45,10 +45,8 @@ def over_rest(model: Path, errands: list[list[str]]) -> float:
     command = program("rasa"), "run", *_arguments(model, port)
     files = "--endpoints", endpoints, "--credentials", ROOT / "credentials.yml"
     url, settings = f"http://127.0.0.1:{port}/webhooks/rest/webhook", environment_for(model.parent)
-    with (
-        Server([*command, *files], port, cwd=model.parent, env=settings),
-        requests.Session() as web,
-    ):
+    server = Server([*command, *files], port, cwd=model.parent, env=settings)
+    with server, requests.Session() as web:
 
         def say(sender: int, message: str) -> None:
             web.post(url, json={"sender": str(sender), "message": message}).raise_for_status()

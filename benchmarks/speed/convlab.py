@@ -17,7 +17,7 @@ from benchmarks.multiwoz.project import write_project
 from benchmarks.tables import print_table
 from rasa_rl_policies.agents.environment import Scores
 from rasa_rl_policies.agents.options import for_tasks
-from rasa_rl_policies.dialogue.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.evaluation.scores import simulate
 from rasa_rl_policies.multitask.layout import Layout

@@ -1,4 +1,4 @@
-"""The tables of docs/speed.md. Nothing else should run on the machine meanwhile."""
+"""The speed tables of docs/results.md. Nothing else should run on the machine meanwhile."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _TED, _DEFAULT, _NLU = "TED", "DCDA", "Handcrafted"
 _OF_STORIES: dict[str, dict[str, Any]] = {_TED: {"name": "TEDPolicy"}} | {
     name: {"name": f"rasa_rl_policies.{name}Policy"} for name in ("DQN", "DRQN", "PPO")
 }
-_OF_TASKS = {
+_OF_TASKS: dict[str, dict[str, Any]] = {
     _NLU: SYSTEMS["handcrafted-no-s2m"],
     _TED: SYSTEMS["ted-no-s2m"],
     **{

@@ -1,9 +1,5 @@
 """Story mode against TED, on public bots that each keep their own settings."""
 
-from argparse import Namespace
+from benchmarks.stories.experiments import run
 
-
-def run(options: Namespace) -> None:
-    from benchmarks.stories.experiments import run_all  # a timed job must not load all this
-
-    run_all(options)
+__all__ = ["run"]

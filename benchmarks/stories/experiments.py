@@ -10,16 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tabulate import tabulate
-
-from benchmarks.stories.generated import generated_bot
+from benchmarks import SEEDS
 from benchmarks.stories.projects import Project, copy_of
-from rasa_rl_policies.dialogue.text_files import read_yaml
+from benchmarks.tables import print_table
+from rasa_rl_policies.dialogue.files.text_files import read_yaml
 from rasa_rl_policies.evaluation.scores import wilson_interval
 
-SEEDS = (101, 102, 103)  # nothing was tuned on these
 CONVERSATIONS_OF_A_KIND = 60  # at most, for each bot
-GENERATED_STORIES = 5000
 OURS = {"name": "rasa_rl_policies.DQNPolicy", "random_seed": SEEDS[0]}
 SYSTEMS: dict[str, dict[str, Any] | None] = {
     "TED": None,
@@ -30,13 +27,13 @@ SYSTEMS: dict[str, dict[str, Any] | None] = {
 REPAIRING = {"Ours, repair_nlu_fallback": OURS | {"repair_nlu_fallback": True}}
 
 
-def run_all(options: Namespace) -> None:
+def run(options: Namespace) -> None:
     bots = sorted(path.parent for path in options.data.resolve().glob("*/domain.yml"))
     if not bots:
         raise SystemExit(f"{options.data} holds no bots. docs/results.md says what it needs.")
     with TemporaryDirectory() as scratch:
         work = (options.work or Path(scratch)).resolve()
-        for experiment in _own_stories, _speed, _held_out, _deviations, _scale:
+        for experiment in _own_stories, _held_out, _deviations:
             experiment(bots, work)
 
 
@@ -49,24 +46,6 @@ def _own_stories(bots: Sequence[Path], work: Path) -> None:
         written = [project.run("reproduce") for project in (ted, ours)]
         rows.append([bot.name, *scores, *(f"{s['right_stories']}/{s['stories']}" for s in written)])
     _show("Own stories", rows, "Bot", "Test actions, TED", "Ours", "Training stories, TED", "Ours")
-
-
-def _speed(bots: Sequence[Path], work: Path) -> None:
-    rows = []
-    for bot in bots:
-        costs = []
-        for system, policy in ("TED", "TEDPolicy"), ("Ours", "DQNPolicy"):
-            project = _trained(bot, work, system)
-            training, serving = project.run("train"), project.run("speed", policy, timed=True)
-            policy_costs = (
-                training["components"][policy],
-                serving["load"],
-                1000 * serving["predict"],
-            )
-            costs.append([*policy_costs, training["command"], training["megabytes"]])
-        rows.append([bot.name, *(f"{a:.4g} / {b:.3g} = {a / b:.1f}x" for a, b in zip(*costs))])
-    headers = "Train (s)", "Load (s)", "Predict (ms)", "All of `rasa train core` (s)", "Peak MB"
-    _show("CPU time on one core, TED / ours", rows, "Bot", *headers)
 
 
 def _held_out(bots: Sequence[Path], work: Path) -> None:
@@ -117,28 +96,11 @@ def _deviations(bots: Sequence[Path], work: Path) -> None:
         _show(f"Deviating conversations with an error, {title}", rows, "Kind", *systems)
 
 
-def _scale(bots: Sequence[Path], work: Path) -> None:
-    rows = []
-    for stories in GENERATED_STORIES // 10, GENERATED_STORIES:
-        project = generated_bot(work / f"generated-{stories}", OURS, stories, held_out=200)
-        costs = project.run("train", 0, timed=True)
-        score = project.run("score", project.held_out.name)
-        seconds = costs["wall"], costs["components"]["DQNPolicy"]
-        accuracy = _rate(score["right_actions"], score["actions"])
-        rows.append([stories, *map(round, (*seconds, costs["megabytes"])), accuracy])
-    headers = "Stories", "`rasa train core` (s)", "Our part (s)", "Peak MB", "Held-out actions"
-    _show("Generated stories at --augmentation 0", rows, *headers)
-
-
 def _trained(bot: Path, work: Path, system: str, split: int | None = None) -> Project:
     folder = work / bot.name / f"{system.lower()}-{split or 'all'}"
     project = copy_of(bot, folder, (SYSTEMS | REPAIRING)[system], split)
-    if system == "TED" or (system == "Ours" and split is None):
-        project.run("train", timed=True)
-    else:
-        project.run(
-            "train", 0
-        )  # ours does not use augmented stories, and Rasa is slow to make them
+    # Ours does not use augmented stories, and Rasa is slow to make them.
+    project.run("train", *([] if system == "TED" else [0]))
     return project
 
 
@@ -148,4 +110,5 @@ def _rate(count: int, total: int) -> str:
 
 
 def _show(title: str, rows: list[list[Any]], *headers: str) -> None:
-    print(title, tabulate(rows, headers, tablefmt="github"), "", sep="\n", flush=True)
+    print(title)
+    print_table(headers, rows)

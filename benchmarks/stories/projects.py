@@ -6,19 +6,15 @@ import json
 import os
 import random
 import shutil
-import subprocess
-import sys
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
-from benchmarks import ROOT
 from benchmarks.stories import jobs
-from rasa_rl_policies.dialogue.text_files import read_yaml
+from rasa_rl_policies.dialogue.files.text_files import read_yaml
 
 HELD_OUT_SHARE = 0.2
 
@@ -31,30 +27,14 @@ class Project:
     def held_out(self) -> Path:
         return self.folder / "held_out.yml"
 
-    def run(self, job: str, *arguments: object, timed: bool = False) -> Any:
+    def run(self, job: str, *arguments: object) -> Any:
         """Results are kept in the folder, so that an interrupted benchmark resumes."""
         kept = self.folder / f"{job}-{zlib.crc32(repr(arguments).encode())}.json"
         if not kept.exists():
             os.environ.update(RASA_MAX_CACHE_SIZE="0", RASA_TELEMETRY_ENABLED="false")
             os.chdir(self.folder)
-            texts = list(map(str, arguments))
-            kept.write_text(
-                self._in_a_fresh_process(job, texts) if timed else jobs.run(job, *texts)
-            )
+            kept.write_text(jobs.run(job, *map(str, arguments)))
         return json.loads(kept.read_text())
-
-    def _in_a_fresh_process(self, job: str, arguments: Sequence[str]) -> str:
-        """So that no job gains from another's warm-up."""
-        done = subprocess.run(
-            [sys.executable, "-m", "benchmarks.stories.jobs", job, *arguments],
-            env=os.environ | {"PYTHONPATH": str(ROOT)},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode:
-            raise SystemExit(f"{self.folder}: {job} failed.\n{done.stdout}{done.stderr}")
-        return done.stdout
 
 
 def copy_of(

@@ -6,17 +6,19 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.text_files import path_in_config, read_yaml
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.text_files import path_in_config, read_yaml
 from rasa_rl_policies.language.mentions import all_entities
+from rasa_rl_policies.language.phrasebook import check_phrasebook
 from rasa_rl_policies.language.responses import all_responses, all_slots
 from rasa_rl_policies.storage.team import load_team_from_model
 
 
 def run(options: Namespace) -> dict[str, Any]:
     task_set = _tasks_in(options.source)
+    check_phrasebook(task_set)
     return {
         "responses": all_responses(task_set),
         "intents": task_set.intent_names,

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
 from rasa_rl_policies.evaluation.scores import evaluate
 from rasa_rl_policies.evaluation.tables import kind_table, score_table, turn_difference

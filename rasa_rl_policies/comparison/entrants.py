@@ -16,8 +16,8 @@ from rasa.shared.importers.importer import TrainingDataImporter
 from rasa_rl_policies.components.inputs import configured_tasks, inputs_fingerprint
 from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES
 from rasa_rl_policies.components.task_config import PACKAGE
+from rasa_rl_policies.dialogue.files.text_files import path_in_config, read_yaml
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.text_files import path_in_config, read_yaml
 from rasa_rl_policies.storage.team import dip_network_in
 
 

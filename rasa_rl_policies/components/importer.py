@@ -15,11 +15,11 @@ from rasa.shared.importers.rasa import RasaFileImporter
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
+from rasa_rl_policies.components.conversation.replay import Replayer
 from rasa_rl_policies.components.inputs import as_rasa_errors, configured_tasks
-from rasa_rl_policies.components.replay import Replayer
 from rasa_rl_policies.components.task_config import with_tasks
+from rasa_rl_policies.dialogue.files.text_files import path_in_config
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.text_files import path_in_config
 from rasa_rl_policies.language import responses
 from rasa_rl_policies.language.examples import generated_examples
 from rasa_rl_policies.language.mentions import all_entities

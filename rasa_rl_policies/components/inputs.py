@@ -13,11 +13,11 @@ from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.exceptions import InvalidConfigException
 
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.text_files import read_text
 from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.spec import SharingSpec
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.language.phrasebook import check_phrasebook
 from rasa_rl_policies.storage.files import Reader
 from rasa_rl_policies.training.workers import code_fingerprint

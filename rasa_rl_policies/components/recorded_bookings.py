@@ -22,9 +22,9 @@ from rasa.shared.exceptions import RasaException
 from rasa.utils.endpoints import EndpointConfig, read_endpoint_config
 from redis import RedisError
 
-from rasa_rl_policies.components.history import METADATA_KEY
+from rasa_rl_policies.components.conversation.history import METADATA_KEY
+from rasa_rl_policies.dialogue.files.text_files import read_bytes
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.text_files import read_bytes
 
 Row = dict[str, str | None]
 _ADDRESS = ("dialect", "port", "db", "username", "password", "query")

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from rasa_rl_policies.components.options import OPTIONS_BY_POLICY, TASK_POLICIES, LearningOptions
+from rasa_rl_policies.dialogue.files.text_files import path_in_config
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.text_files import path_in_config
 
 PACKAGE = "rasa_rl_policies."
 EXTRACTOR = PACKAGE + "TaskEntityExtractor"

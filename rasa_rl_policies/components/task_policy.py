@@ -17,7 +17,8 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
-from rasa_rl_policies.components.heard import Claim
+from rasa_rl_policies.components.conversation.heard import Claim
+from rasa_rl_policies.components.conversation.predictor import Predictor
 from rasa_rl_policies.components.inputs import (
     as_rasa_errors,
     configured_tasks,
@@ -28,7 +29,6 @@ from rasa_rl_policies.components.options import (
     LearningOptions,
     PolicyOptions,
 )
-from rasa_rl_policies.components.predictor import Predictor
 from rasa_rl_policies.components.task_stories import (
     final_states,
     project_replies,

@@ -9,9 +9,9 @@ from rasa.shared.core.domain import Domain
 from rasa.shared.core.training_data.structures import StoryGraph
 from rasa.shared.utils.io import raise_warning
 
-from rasa_rl_policies.components.history import split_turns
-from rasa_rl_policies.components.replay import Replayer
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.history import split_turns
+from rasa_rl_policies.components.conversation.replay import Replayer
+from rasa_rl_policies.components.conversation.state import ONLY, State
 from rasa_rl_policies.components.story_reading import every_story
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.features import features

@@ -30,6 +30,9 @@ class Batch:
     def __getitem__(self: BatchType, dialogues: np.ndarray) -> BatchType:
         """A copy of the entries at these positions."""
         part = object.__new__(type(self))
+        if len(dialogues) == len(self) == 1:  # as when serving
+            part.__dict__ = {name: array.copy() for name, array in vars(self).items()}
+            return part
         part.__dict__ = {
             name: array[dialogues] if array.ndim == 1 else array.T.take(dialogues, 1).T
             for name, array in vars(self).items()
@@ -37,8 +40,9 @@ class Batch:
         return part
 
     def __setitem__(self: BatchType, dialogues: np.ndarray, part: BatchType) -> None:
+        where = slice(None) if len(dialogues) == len(self) == 1 else dialogues
         for name, array in vars(self).items():
-            array[dialogues] = getattr(part, name)
+            array[where] = getattr(part, name)
 
 
 class Code(IntEnum):

@@ -20,14 +20,14 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_rl_policies.components.booking import awaited_task, booking_outcome
-from rasa_rl_policies.components.history import split_turns
-from rasa_rl_policies.components.listening import listen
-from rasa_rl_policies.components.replay import Replayer
-from rasa_rl_policies.components.speaking import reply_to
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.booking import awaited_task, booking_outcome
+from rasa_rl_policies.components.conversation.history import split_turns
+from rasa_rl_policies.components.conversation.listening import listen
+from rasa_rl_policies.components.conversation.replay import Replayer
+from rasa_rl_policies.components.conversation.speaking import reply_to
+from rasa_rl_policies.components.conversation.state import ONLY, State
 from rasa_rl_policies.dialogue.belief import Belief
-from rasa_rl_policies.dialogue.live_table import on_samples
+from rasa_rl_policies.dialogue.sql.live_table import on_samples
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.evaluation.ensemble import Ensemble
 from rasa_rl_policies.language.responses import ACTIVE_TASK, slot_name

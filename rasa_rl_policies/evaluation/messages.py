@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from rasa.shared.core.events import UserUttered
 
-from rasa_rl_policies.components.state import State
+from rasa_rl_policies.components.conversation.state import State
 from rasa_rl_policies.dialogue.acts import Signal, UserActs
 from rasa_rl_policies.dialogue.columns import Codebook, Column
 from rasa_rl_policies.dialogue.tasks import Task

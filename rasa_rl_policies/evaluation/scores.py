@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from rasa_rl_policies.agents.exploration import uniform_choice
 from rasa_rl_policies.dialogue.masks import allowed_plans
@@ -55,7 +56,8 @@ def simulate(
     """The same seed gives the same users, whichever policy they meet."""
     parts = []
     for _, size, rng in user_batches(dialogues, seed):
-        played = Dialogues(tasks, size, rng, world, habits).play(decide)
+        with threadpool_limits(1, "blas"):  # more would only spin between the small products
+            played = Dialogues(tasks, size, rng, world, habits).play(decide)
         parts.append((played.success, played.turns, played.reward, played.shares_a_value))
     return Outcomes(*map(np.concatenate, zip(*parts)))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from rasa.shared.core.events import ActionExecuted
 
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Plan
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.saying import say

@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Iterator
 
 from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER
+from rasa_rl_policies.dialogue.files.task_checks import PLACEHOLDER
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import Kind, fold, format_time
 from rasa_rl_policies.language.descriptions import describe, value_text

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER
+from rasa_rl_policies.dialogue.files.task_checks import PLACEHOLDER
 
 _pieces = lru_cache(4096)(PLACEHOLDER.split)
 

@@ -7,9 +7,9 @@ from datetime import date
 
 from rasa_rl_policies.dialogue.columns import Column
 from rasa_rl_policies.dialogue.mistakes import Unreachable
+from rasa_rl_policies.dialogue.sql.vocabulary import spellings, values_that_are
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.values import Kind
-from rasa_rl_policies.dialogue.vocabulary import spellings, values_that_are
 from rasa_rl_policies.language.lexicon import Lexicon
 from rasa_rl_policies.language.mentions import Mention
 from rasa_rl_policies.language.spotter import MAX_MESSAGE_LENGTH, Spotter

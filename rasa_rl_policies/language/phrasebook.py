@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
+from rasa_rl_policies.dialogue.files.task_checks import PLACEHOLDER, Problem
+from rasa_rl_policies.dialogue.files.text_files import read_yaml
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
 from rasa_rl_policies.dialogue.spec import IntentNames, Phrasebook
-from rasa_rl_policies.dialogue.task_checks import PLACEHOLDER, Problem
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.text_files import read_yaml
 from rasa_rl_policies.language import grammar
 from rasa_rl_policies.language.tokens import words_of
 

@@ -10,10 +10,9 @@ from rasa_rl_policies.dialogue.acts import Move, Signal, UserActs
 from rasa_rl_policies.dialogue.belief import Belief, open_fields
 from rasa_rl_policies.dialogue.columns import Codebook, Column
 from rasa_rl_policies.dialogue.tasks import Task
-from rasa_rl_policies.dialogue.values import ANY, ANY_TEXT, TAKEN_BACK, UNSET, Kind, fold
+from rasa_rl_policies.dialogue.values import ANY, TAKEN_BACK, UNSET, Kind
 from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.free_text import free_answer
-from rasa_rl_policies.language.glossary import wording
 from rasa_rl_policies.language.mentions import (
     AFTER_NO,
     NAMED_COLUMN,
@@ -29,9 +28,9 @@ from rasa_rl_policies.language.mentions import (
     Strength,
 )
 from rasa_rl_policies.language.message import Message
-from rasa_rl_policies.language.quantities import resolve_clock
-from rasa_rl_policies.language.ranges import is_money
+from rasa_rl_policies.language.refinements import cheaper, drop_crossed_ends, earlier_or_later
 from rasa_rl_policies.language.tokens import words_of
+from rasa_rl_policies.language.value_codes import typical_code, value_code
 
 _SIGNALS = {
     "affirm": Signal.AFFIRM,
@@ -39,8 +38,6 @@ _SIGNALS = {
     "another": Signal.ANOTHER,
     "book": Signal.BOOK,
 }
-_LONGEST_FREE_TEXT = 200
-_A_PENNY = 0.01
 
 
 @dataclass
@@ -92,14 +89,11 @@ class _Reader:
             if not any(mention.overlaps(other) for other in self.used):
                 self._take_column(mention.readings_for(self.task.name))
         self._take_short_answer()
-        self._take_earlier_or_later()
-        self._take_cheaper()
-        self._drop_crossed_ends()
+        self._take_refinement()
+        drop_crossed_ends(self.task, self.belief, self.values)
         self._take_open_question()
-        self.result.acts.signal[0] = self._checked_signal()
-        self.result.acts.sureness[0] = (
-            self.message.sureness if self.result.acts.signal.item() else 1
-        )
+        signal = self.result.acts.signal[0] = self._checked_signal()
+        self.result.acts.sureness[0] = self.message.sureness if signal else 1
         return self.result
 
     def _mentions(self, kind: str) -> list[Mention]:
@@ -205,31 +199,12 @@ class _Reader:
         return numbers[0] if about_booking and len(numbers) == 1 else None
 
     def _encode(self, column: Column, text: str) -> float:
-        if not text:  # a story may name an entity without a value
-            return self._typical_value(column)
-        for value, synonyms in wording(column).synonyms.items():
-            if column.parse(text) is None and column.parse(value) is not None:
-                text = value if fold(text) in map(fold, synonyms) else text
-        if column.kind is Kind.TIME and not self.message.text:
-            text = f"{text}:00" if text.isdigit() else text
-            text = text if len(text) == len("09:00") else resolve_clock(text, column)
-        code = self.codebook.encode(
-            column, ANY_TEXT if fold(text) == "dontcare" else text[:_LONGEST_FREE_TEXT]
-        )
-        is_detail = column in self.task.details
-        if code == UNSET or (code != ANY and not _is_acceptable(column, code, is_detail)):
+        if not text:
+            return typical_code(self.task, column, self.belief.row[0], self.codebook)
+        code = value_code(self.task, column, text, self.codebook, bool(self.message.text))
+        if code == UNSET:
             self.result.out_of_range.append(column)
-            return UNSET
         return code
-
-    def _typical_value(self, column: Column) -> float:
-        index = self.task.field_index[column.name]
-        if self.task.table and index < self.task.lookup_part.stop:
-            code = self.task.table.codes[index, max(self.belief.row[0], 0)]
-            return ANY if np.isnan(code) else float(code)
-        if column.kind is Kind.TEXT:
-            return self.codebook.encode(column, wording(column).label)
-        return column.bounds[0] if column.bounds else float(column.kind is not Kind.CATEGORY)
 
     def _rule_out(self, index: int, code: float) -> None:
         if self.values[index] != UNSET:
@@ -283,9 +258,8 @@ class _Reader:
         column, is_detail = self.task.fields[index], index >= self.task.detail_part.start
         ordinals = [message.has(words) for words in keywords.ORDINALS]
         if self.belief.move.item() == Move.CHOOSE and any(ordinals):
-            self.values[index] = (self.belief.values if ordinals[0] else self.belief.rivals)[
-                0, index
-            ]
+            picked = self.belief.values if ordinals[0] else self.belief.rivals
+            self.values[index] = picked[0, index]
             self.signal = Signal.NONE
         elif self.belief.move.item() == Move.CHECK and self.signal in (Signal.AFFIRM, Signal.DENY):
             return
@@ -310,44 +284,12 @@ class _Reader:
         else:
             result.asks_the_unknown = True
 
-    def _take_earlier_or_later(self) -> None:
-        """Moves the search's time bound just past the row on offer."""
-        task, words = self.task, set(self.message.words)
-        if not task.table or not self.belief.offered[0] or self.result.has_content:
+    def _take_refinement(self) -> None:
+        if not self.task.table or not self.belief.offered[0] or self.result.has_content:
             return
-        searched = enumerate(task.fields[task.search_part])
-        bounds = {f.spec.compare: i for i, f in searched if f.kind is Kind.TIME and f.spec.compare}
-        for word, bound, step in (("later", "at_least", 1), ("earlier", "at_most", -1)):
-            if word in words and bound in bounds and self.signal != Signal.DENY:
-                time = task.table.codes[bounds[bound], self.belief.row[0]] + step
-                self.values[list(bounds.values())] = ANY
-                self.values[bounds[bound]] = max(0, time)
-                self.signal = Signal.NONE
-
-    def _take_cheaper(self) -> None:
-        task = self.task
-        if not task.table or not self.belief.offered[0] or self.result.has_content:
-            return
-        for index, column in enumerate(task.fields[task.search_part]):
-            price = task.table.codes[index, self.belief.row[0]]
-            is_a_ceiling = column.spec.compare == "at_most" and is_money(column)
-            if is_a_ceiling and self.message.has(keywords.WANTS_CHEAPER) and np.isfinite(price):
-                self.values[index], self.signal = round(price - _A_PENNY, 2), Signal.NONE
-                return
-
-    def _drop_crossed_ends(self) -> None:
-        """After "under 200", "over 500" and "any price" replace the whole range."""
-        for end in np.flatnonzero(self.task.other_ends):
-            column = self.task.fields[end]
-            pair = [end, self.task.field_index[column.source]]
-            said = self.values[pair]
-            low, high = np.where(said == UNSET, self.belief.values[0, pair], said)[
-                :: 1 if column.spec.compare == "at_least" else -1
-            ]
-            is_crossed = np.isfinite([low, high]).all() and low > high
-            if is_crossed or said[1] == ANY or np.isnan(said[1]):
-                held = np.isfinite(self.belief.values[0, pair])
-                self.values[pair] = np.where((said == UNSET) & held, ANY, said)
+        context = self.task, self.belief, self.message, self.values
+        if (self.signal != Signal.DENY and earlier_or_later(*context)) or cheaper(*context):
+            self.signal = Signal.NONE
 
     def _checked_signal(self) -> Signal:
         message, signal, move = self.message, self.signal, self.belief.move.item()
@@ -366,14 +308,3 @@ class _Reader:
             read_in_full = not self.left_something_out and not self.result.out_of_range
             return signal if read_in_full and message.is_plain_consent(asks) else Signal.NONE
         return signal
-
-
-def _is_acceptable(column: Column, code: float, is_detail: bool) -> bool:
-    if column.bounds:
-        within = column.bounds[0] <= code <= column.bounds[1]
-    else:
-        within = not is_detail or column.kind is not Kind.NUMBER or code > 0
-    if is_detail and column.kind is Kind.CATEGORY:
-        return code < len(column.choices)
-    counts_things = column.kind is Kind.NUMBER and "person" in wording(column).units
-    return within and (not counts_things or code == int(code))

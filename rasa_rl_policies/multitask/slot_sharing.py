@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from rasa_rl_policies.dialogue.files.text_files import read_text
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
 from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.dialogue.tasks import TaskSet
-from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.dialogue.values import ANY_TEXT, fold
 from rasa_rl_policies.multitask.carry_over import Pair, field_places
 

@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rasa_rl_policies.dialogue.files.table_files import WORKBOOKS, read_grid
+from rasa_rl_policies.dialogue.files.task_file import load_tasks
+from rasa_rl_policies.dialogue.files.workbooks import sheet_rows
 from rasa_rl_policies.dialogue.limits import MOST_TASKS
 from rasa_rl_policies.dialogue.mistakes import InputError, mistake
 from rasa_rl_policies.dialogue.spec import IntentNames
-from rasa_rl_policies.dialogue.table_files import WORKBOOKS, read_grid
-from rasa_rl_policies.dialogue.task_file import load_tasks
 from rasa_rl_policies.dialogue.values import identifier
-from rasa_rl_policies.dialogue.workbooks import sheet_rows
 from rasa_rl_policies.starter.proposal import Proposal, propose
 
 _FILES = "config.yml", "credentials.yml", "domain.yml", "endpoints.yml", "tasks.yml"

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from rasa_rl_policies.dialogue.cells import NO, YES, list_items, respelt, settled
 from rasa_rl_policies.dialogue.columns import table_column
+from rasa_rl_policies.dialogue.files.table_files import Grid
 from rasa_rl_policies.dialogue.mistakes import InputError
 from rasa_rl_policies.dialogue.spec import ColumnSpec
-from rasa_rl_policies.dialogue.table_files import Grid
 from rasa_rl_policies.dialogue.values import Kind, fold, identifier, parse_number
 from rasa_rl_policies.language.tokens import COMMON_WORDS
 

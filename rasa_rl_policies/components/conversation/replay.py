@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rasa_rl_policies.components.booking import awaited_task, booking_outcome
-from rasa_rl_policies.components.heard import Topic
-from rasa_rl_policies.components.history import Turn
-from rasa_rl_policies.components.listening import listen
-from rasa_rl_policies.components.speaking import side_reply, take_turn, task_reply
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.booking import awaited_task, booking_outcome
+from rasa_rl_policies.components.conversation.heard import Topic
+from rasa_rl_policies.components.conversation.history import Turn
+from rasa_rl_policies.components.conversation.listening import listen
+from rasa_rl_policies.components.conversation.speaking import side_reply, take_turn, task_reply
+from rasa_rl_policies.components.conversation.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Plan
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.hearing import hear

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
-from rasa_rl_policies.components.state import Booked
+from rasa_rl_policies.components.conversation.state import Booked
 from rasa_rl_policies.dialogue.acts import UserActs
 from rasa_rl_policies.language.message import Message
 from rasa_rl_policies.language.understanding import Understood

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rasa.shared.core.constants import ACTION_LISTEN_NAME, ACTION_UNLIKELY_INTENT_NAME
 from rasa.shared.core.events import ActionExecuted, AllSlotsReset, Event, SlotSet, UserUttered
 
-from rasa_rl_policies.components.state import SNAPSHOT_VERSION
+from rasa_rl_policies.components.conversation.state import SNAPSHOT_VERSION
 
 METADATA_KEY = "rasa_rl_policies"
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rasa_rl_policies.components.stored_belief import (
+from rasa_rl_policies.components.conversation.stored_belief import (
     EVERYWHERE,
     OF_A_BOOKING,
     StoredBeliefs,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
-from rasa_rl_policies.components.heard import Heard, Topic
-from rasa_rl_policies.components.reply import Reply
-from rasa_rl_policies.components.state import ONLY, Booked, State, reference_from
+from rasa_rl_policies.components.conversation.heard import Heard, Topic
+from rasa_rl_policies.components.conversation.reply import Reply
+from rasa_rl_policies.components.conversation.state import ONLY, Booked, State, reference_from
 from rasa_rl_policies.dialogue.acts import Move
 from rasa_rl_policies.dialogue.belief import Booking
 from rasa_rl_policies.dialogue.tasks import Task

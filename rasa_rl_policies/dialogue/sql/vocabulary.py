@@ -13,8 +13,8 @@ import sqlalchemy as sql
 
 from rasa_rl_policies.dialogue.cells import cell_text, respelt
 from rasa_rl_policies.dialogue.columns import Column
-from rasa_rl_policies.dialogue.database import PATIENT_TIMEOUT, sql_table
 from rasa_rl_policies.dialogue.mistakes import Unreachable
+from rasa_rl_policies.dialogue.sql.database import PATIENT_TIMEOUT, sql_table
 from rasa_rl_policies.dialogue.tasks import Task
 
 MOST_VALUES = 10_000  # of a column. Past that, values are looked for word for word.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rasa_rl_policies.components.heard import Claim, Heard, Topic
-from rasa_rl_policies.components.state import ONLY, Booked, State
+from rasa_rl_policies.components.conversation.heard import Claim, Heard, Topic
+from rasa_rl_policies.components.conversation.state import ONLY, Booked, State
 from rasa_rl_policies.dialogue.batch import among
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.tasks import Task

@@ -8,13 +8,13 @@ from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME, INTENT_MESSA
 from rasa.shared.core.constants import DEFAULT_INTENTS
 from rasa.shared.core.events import UserUttered
 
-from rasa_rl_policies.components.booking_talk import (
+from rasa_rl_policies.components.conversation.booking_talk import (
     about_a_booking,
     answer_to_cancelling,
     with_reference_taken,
 )
-from rasa_rl_policies.components.heard import Claim, Heard, Topic
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.heard import Claim, Heard, Topic
+from rasa_rl_policies.components.conversation.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Signal
 from rasa_rl_policies.dialogue.alternatives import alternatives
 from rasa_rl_policies.dialogue.belief import Booking

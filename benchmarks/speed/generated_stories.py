@@ -9,14 +9,12 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from benchmarks.stories.projects import Project
-
 TOPICS, FAQS = 60, 20
 ANSWERS = ("affirm", "deny", "inform", "unsure")
 Steps = list[dict[str, Any]]
 
 
-def generated_bot(folder: Path, policy: dict[str, Any], stories: int, held_out: int) -> Project:
+def write_stories(folder: Path, stories: int, held_out: int) -> None:
     """Each topic asks its own questions. How it ends depends on the first answer and on a slot."""
     chance = Random(0)
     written: dict[str, Steps] = {}
@@ -35,18 +33,14 @@ def generated_bot(folder: Path, policy: dict[str, Any], stories: int, held_out: 
         "responses": {name: [{"text": name}] for name in actions if name.startswith("utter_")},
         "slots": {"found": {"type": "bool", "mappings": [{"type": "custom"}]}},
     }
-    config = {"assistant_id": "generated", "policies": [{"name": "RulePolicy"}, policy]}
-    project = Project(folder)
     (folder / "data").mkdir(parents=True, exist_ok=True)
     for path, content in {
-        folder / "config.yml": {"recipe": "default.v1", "language": "en", **config},
         folder / "domain.yml": {"version": "3.1", **domain},
         folder / "data" / "rules.yml": {"version": "3.1", "rules": rules},
         folder / "data" / "stories.yml": {"version": "3.1", "stories": everything[:stories]},
-        project.held_out: {"version": "3.1", "stories": everything[stories:]},
+        folder / "held_out.yml": {"version": "3.1", "stories": everything[stories:]},
     }.items():
         YAML().dump(content, path)
-    return project
 
 
 def _topic(chance: Random) -> Steps:

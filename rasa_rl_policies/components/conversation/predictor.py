@@ -11,22 +11,26 @@ from rasa.shared.core.constants import ACTION_LISTEN_NAME
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_rl_policies.components.booking import awaited_task, booking_outcome
-from rasa_rl_policies.components.heard import Claim
-from rasa_rl_policies.components.history import METADATA_KEY, Checkpoint, last_checkpoint
-from rasa_rl_policies.components.listening import listen
-from rasa_rl_policies.components.quirks import applied_events, fit_for_a_response, form_has_the_turn
-from rasa_rl_policies.components.replay import Replayer, take_slots
-from rasa_rl_policies.components.reply import Reply
-from rasa_rl_policies.components.speaking import (
+from rasa_rl_policies.components.conversation.booking import awaited_task, booking_outcome
+from rasa_rl_policies.components.conversation.heard import Claim
+from rasa_rl_policies.components.conversation.history import (
+    METADATA_KEY,
+    Checkpoint,
+    last_checkpoint,
+)
+from rasa_rl_policies.components.conversation.listening import listen
+from rasa_rl_policies.components.conversation.replay import Replayer, take_slots
+from rasa_rl_policies.components.conversation.reply import Reply
+from rasa_rl_policies.components.conversation.speaking import (
     reminder,
     reply_to,
 )
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.state import ONLY, State
+from rasa_rl_policies.components.quirks import applied_events, fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.dialogue.belief import Belief
 from rasa_rl_policies.dialogue.columns import Codebook
-from rasa_rl_policies.dialogue.live_table import with_live_tables
 from rasa_rl_policies.dialogue.mistakes import Unreachable
+from rasa_rl_policies.dialogue.sql.live_table import with_live_tables
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.language.responses import (
     ACTIVE_TASK,

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 from rasa_rl_policies.dialogue.cells import respelt, settled
 from rasa_rl_policies.dialogue.columns import table_column
-from rasa_rl_policies.dialogue.limits import MOST_TASKS
-from rasa_rl_policies.dialogue.mistakes import InputError, mistake
-from rasa_rl_policies.dialogue.spec import ENGLISH, ColumnSpec, Phrasebook, TaskSpec, TasksSpec
-from rasa_rl_policies.dialogue.table_files import read_table
-from rasa_rl_policies.dialogue.task_checks import (
+from rasa_rl_policies.dialogue.files.table_files import read_table
+from rasa_rl_policies.dialogue.files.task_checks import (
     Problem,
     column_problems,
     name_clashes,
@@ -21,8 +19,11 @@ from rasa_rl_policies.dialogue.task_checks import (
     structure_problems,
     table_problems,
 )
+from rasa_rl_policies.dialogue.files.text_files import read_bytes, read_yaml
+from rasa_rl_policies.dialogue.limits import MOST_TASKS
+from rasa_rl_policies.dialogue.mistakes import InputError, mistake
+from rasa_rl_policies.dialogue.spec import ENGLISH, ColumnSpec, Phrasebook, TaskSpec, TasksSpec
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet, table_columns
-from rasa_rl_policies.dialogue.text_files import read_bytes, read_yaml
 from rasa_rl_policies.dialogue.values import Kind, identifier
 
 _COLUMN_LISTS = ("search", "required", "answer", "mention")
@@ -50,39 +51,39 @@ def load_tasks(path: Path) -> TaskSet:
 def _load_task(path: Path, name: str, written: TaskSpec, phrasebook: Phrasebook) -> Task:
     spec = _with_identifiers(written)
     _refuse(path, name, structure_problems(name, spec))
-    try:
-        if spec.database_env:
-            from rasa_rl_policies.dialogue.database import sample_cells
+    if spec.database_env:
+        from rasa_rl_policies.dialogue.sql.database import sample_cells
 
+        with _reading_the_table(path, name):
             cells = sample_cells(spec, table_columns(spec))
-        elif spec.table:
-            digest = hashlib.sha256(read_bytes(path.parent / spec.table)).digest()
-            described = spec.json(exclude_unset=True), phrasebook.json()
-            return _task_from_file(path, name, *described, digest)
-        else:
-            cells = {}
-    except _Refusal:
-        raise
-    except InputError as error:
-        raise mistake(path, ["tasks", name, "table"], str(error)) from None
-    return _task(path, name, spec, cells, phrasebook)
+        return _task(path, name, spec, cells, phrasebook)
+    if not spec.table:
+        return _task(path, name, spec, {}, phrasebook)
+    with _reading_the_table(path, name):
+        digest = hashlib.sha256(read_bytes(path.parent / spec.table)).digest()
+    return _task_from_file(path, name, spec.json(exclude_unset=True), phrasebook.json(), digest)
 
 
 @lru_cache(MOST_TASKS)
 def _task_from_file(path: Path, name: str, spec: str, phrasebook: str, digest: bytes) -> Task:
     """One training asks for the tasks a dozen times, and a large table takes seconds."""
     task = TaskSpec.parse_raw(spec)
-    cells = read_table(path.parent / (task.table or ""), table_columns(task), task.sheet)
+    with _reading_the_table(path, name):
+        cells = read_table(path.parent / (task.table or ""), table_columns(task), task.sheet)
     return _task(path, name, task, cells, Phrasebook.parse_raw(phrasebook))
 
 
-class _Refusal(InputError):
-    """Names its place in the tasks file already."""
+@contextmanager
+def _reading_the_table(path: Path, name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise mistake(path, ["tasks", name, "table"], str(error)) from None
 
 
 def _refuse(path: Path, name: str, problems: Iterable[Problem]) -> None:
     for keys, problem in problems:
-        raise _Refusal(str(mistake(path, ["tasks", name, *keys], problem)))
+        raise mistake(path, ["tasks", name, *keys], problem) from None
 
 
 def _task(path: Path, name: str, spec: TaskSpec, cells: Cells, phrasebook: Phrasebook) -> Task:

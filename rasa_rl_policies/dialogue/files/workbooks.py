@@ -12,9 +12,9 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from rasa_rl_policies.dialogue.cells import cell_text
+from rasa_rl_policies.dialogue.files.text_files import read_bytes
 from rasa_rl_policies.dialogue.limits import MOST_TABLE_BYTES
 from rasa_rl_policies.dialogue.mistakes import mistake
-from rasa_rl_policies.dialogue.text_files import read_bytes
 
 _CURRENCY = re.compile(r"[£€¥₹]|(?<!\[)\$")  # "[$" only opens a locale's code
 _DECIMALS = re.compile(r"0\.(0+)")

@@ -15,12 +15,17 @@ import sqlalchemy as sql
 
 from rasa_rl_policies.dialogue.cells import cell_text, respelt
 from rasa_rl_policies.dialogue.columns import Codebook, Column
-from rasa_rl_policies.dialogue.database import sql_table
 from rasa_rl_policies.dialogue.mistakes import Unreachable
+from rasa_rl_policies.dialogue.sql.database import sql_table
+from rasa_rl_policies.dialogue.sql.vocabulary import (
+    MOST_VALUES,
+    lower_text,
+    spellings,
+    stored_column,
+)
 from rasa_rl_policies.dialogue.tables import NO_ROW, ROW_ID, Found, Table
 from rasa_rl_policies.dialogue.tasks import Task, TaskSet
 from rasa_rl_policies.dialogue.values import UNSET, Kind
-from rasa_rl_policies.dialogue.vocabulary import MOST_VALUES, lower_text, spellings, stored_column
 
 _ROWS_FETCHED = 200  # of a search's matches. They are all that a user can page through.
 _COMPARISONS = {None: operator.eq, "at_least": operator.ge, "at_most": operator.le}

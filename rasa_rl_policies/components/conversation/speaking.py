@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rasa_rl_policies.components.booking import add_booking, booking_reply
-from rasa_rl_policies.components.heard import Heard, Topic
-from rasa_rl_policies.components.reply import Reply
-from rasa_rl_policies.components.state import ONLY, State
+from rasa_rl_policies.components.conversation.booking import add_booking, booking_reply
+from rasa_rl_policies.components.conversation.heard import Heard, Topic
+from rasa_rl_policies.components.conversation.reply import Reply
+from rasa_rl_policies.components.conversation.state import ONLY, State
 from rasa_rl_policies.dialogue.acts import Move, Plan, Signal
 from rasa_rl_policies.dialogue.belief import Belief, Booking
 from rasa_rl_policies.dialogue.tasks import Task

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rasa_rl_policies.dialogue.cells import cell_text
+from rasa_rl_policies.dialogue.files.text_files import read_text
+from rasa_rl_policies.dialogue.files.workbooks import sheet_rows
 from rasa_rl_policies.dialogue.limits import MOST_COLUMNS, MOST_ROWS
 from rasa_rl_policies.dialogue.mistakes import mistake, suggest
-from rasa_rl_policies.dialogue.text_files import read_text
 from rasa_rl_policies.dialogue.values import identifier, parse_number
-from rasa_rl_policies.dialogue.workbooks import sheet_rows
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = ",;\t|"

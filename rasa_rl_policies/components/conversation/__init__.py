@@ -1,0 +1,1 @@
+"""One turn of task mode: from a tracker to the actions of the reply."""
