@@ -16,7 +16,7 @@ WIDTH, ACTIONS = 7, 4  # with two slots
 def dialogue(rng, steps):
     features, action = rng.random((steps, WIDTH)), rng.integers(ACTIONS, size=steps)
     ended = np.arange(steps) == steps - 1
-    return Steps(features, None, action, None, rng.normal(0, 5, steps), ended)
+    return Steps(features, features, action, action, rng.normal(0, 5, steps), ended)
 
 
 def kernel(first, second):
@@ -31,7 +31,7 @@ def kernel(first, second):
 
 def exact_gp_sarsa(dialogues, asked, gamma, noise):
     """Rewards are differences of values: r = Hq + He, as Engel and others have it."""
-    features, action, reward, ended = (np.concatenate(p) for p in list(zip(*dialogues))[:4])
+    features, _, action, _, reward, ended = map(np.concatenate, zip(*dialogues))
     h = np.eye(len(reward)) - gamma * np.diag(~ended[:-1], 1)
     seen = features, action
     gain = kernel(asked, seen) @ h.T

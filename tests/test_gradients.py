@@ -127,7 +127,8 @@ def test_the_policy_slopes_are_those_of_cross_entropy_and_entropy():
 def test_adam_steps_as_keras_does():
     rng = np.random.default_rng(0)
     ours = Adam(initial_weights(3, [], 2, rng))
-    theirs, keras = list(map(tf.Variable, ours.weights)), tf.keras.optimizers.legacy.Adam(0.01)
+    theirs = [tf.Variable(array.copy()) for array in ours.weights]
+    keras = tf.keras.optimizers.legacy.Adam(0.01)
     for _ in range(120):
         gradients = [rng.normal(size=array.shape).astype(np.float32) for array in ours.weights]
         ours.step(gradients, 0.01)

@@ -81,4 +81,5 @@ def test_simulate_prints_and_writes_story_mode_conversations(tmp_path, capsys):
     assert len(dialogues) == 12
     assert len({dialogue["goal"] for dialogue in dialogues}) > 5
     main([*arguments, "--tests-out", str(tests)])
-    assert np.mean(Trials(model, None).test_actions(tests)) > 0.95
+    assert "role: from" in tests.read_text()
+    assert all(Trials(model, None).test_actions(tests))

@@ -75,9 +75,9 @@ class DIPOptions(DQNOptions):
     def architecture(self) -> Architecture:
         return "slotwise"
 
-    def for_fine_tuning(self, epochs: int) -> DIPOptions:
+    def for_fine_tuning(self, epochs: int, learning_rate: float | None) -> DIPOptions:
         """Gentle enough to keep what a trained network knows, unless a rate is given."""
-        rate = self.learning_rate or _FINE_TUNING_RATE
+        rate = learning_rate or _FINE_TUNING_RATE
         cool = {"temperature_start": 2 * self.temperature_end, "epsilon_start": self.epsilon_end}
         return self.copy(update={"epochs": epochs, "learning_rate": rate, **cool})
 
@@ -117,12 +117,17 @@ OPTIONS_BY_AGENT: dict[str, type[AgentOptions]] = {
 }
 
 # A task's returns are noisy and its teacher is good, so that these learn as much far sooner.
-_QUICK_Q = {"huber_delta": 4, "teacher_weight": 0.1, "temperature_start": 0.4}
+_QUICK_Q = {
+    "huber_delta": 4,
+    "teacher_weight": 0.1,
+    "temperature_start": 0.4,
+    "learning_rate": 0.005,
+}
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
-    "dqn": _QUICK_Q | {"epochs": 6, "learning_rate": 0.008},
-    "drqn": _QUICK_Q | {"epochs": 6, "learning_rate": 0.008},
-    "dip": _QUICK_Q | {"epochs": 15, "learning_rate": 0.008},
-    "ppo": {"epochs": 8, "imitation_epochs": 2},
+    "dqn": _QUICK_Q | {"epochs": 8, "batch_size": 128},
+    "drqn": _QUICK_Q | {"epochs": 8, "batch_size": 128},
+    "dip": _QUICK_Q | {"epochs": 20},
+    "ppo": {"epochs": 15, "imitation_epochs": 2},
 }
 
 

@@ -94,7 +94,7 @@ class DIPPolicy(TaskPolicy):
         if not options.finetune_epochs:
             return [replace(base, tasks=job.names)], []
         assert isinstance(job.options, DIPOptions)
-        gentle = job.options.for_fine_tuning(options.finetune_epochs)
+        gentle = job.options.for_fine_tuning(options.finetune_epochs, options.learning_rate)
         return [], [replace(job, options=gentle, start=base.weights)]
 
 

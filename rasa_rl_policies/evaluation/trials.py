@@ -38,6 +38,7 @@ class Trials:
     ) -> Iterable[Record]:
         """`shared` are the slots whose values a user repeats; by default, those that the model
         carries over. With `as_story`, messages have no confidences, as no story could hold them."""
+        np.random.seed(seed % 2**32)  # by which Rasa picks among the variants of a response
         if self.team:
             task_set, habits = self.team.task_set, self.team.habits
             shared = habits.shared if shared is None else shared
