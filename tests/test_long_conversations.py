@@ -34,5 +34,6 @@ def test_applied_events_are_rasas(logged):
 @given(st.lists(PLAIN, min_size=8), st.integers(1, 3))
 def test_the_latest_turns_keep_the_slots_that_earlier_ones_set(logged, latest):
     (turns, facts), (last, same_facts) = (EventReader(DOMAIN).read(logged, n) for n in (0, latest))
-    assert (last[-latest:], same_facts) == (turns[-latest:], facts)
+    assert (last, same_facts) == (turns[len(turns) - len(last) :], facts)
+    assert len(last) >= min(latest, sum(turn.message is not None for turn in turns))
     assert sum(turn.message is not None for turn in last) <= latest

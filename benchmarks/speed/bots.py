@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmarks import ROOT
 from benchmarks.products import CATEGORIES, COLOURS, TASK, write_products
-from benchmarks.speed.generated_stories import FAQS, TOPICS, write_stories
+from benchmarks.speed.generated_stories import FAQS, STORIES_A_TOPIC, write_stories
 from benchmarks.training import saved_tasks
 
 _STALLS = list(map("".join, product(["wid", "gad", "spro", "flan", "grom"], "aeiou", "tn")))
@@ -47,7 +47,7 @@ def market(folder: Path, tasks: int, rows: int) -> Bot:
 
 def story_bot(folder: Path, stories: int) -> Bot:
     write_stories(folder, stories, held_out=50)
-    return Bot(f"{stories} stories", folder, None, _small_talk)
+    return Bot(f"{stories} stories", folder, None, partial(_small_talk, stories // STORIES_A_TOPIC))
 
 
 def _evening_out(chance: Random) -> list[str]:
@@ -75,7 +75,10 @@ def _purchase(stalls: list[str], chance: Random) -> list[str]:
     ]
 
 
-def _small_talk(chance: Random) -> list[str]:
+def _small_talk(topics: int, chance: Random) -> list[str]:
     """Stops short of the actions that would need a server."""
-    topics = [f"/topic_{chance.randrange(TOPICS)}" for _ in range(3)]
-    return [*topics, "/affirm", *(f"/faq_{chance.randrange(FAQS // 2)}" for _ in range(3))]
+    messages = []
+    for _ in range(2):
+        topic, faq = chance.randrange(topics), chance.randrange(FAQS // 2)
+        messages += [f"/topic_{topic}", f"/faq_{faq}", chance.choice(["/affirm", "/deny"])]
+    return [*messages, f"/faq_{faq}"]

@@ -66,8 +66,8 @@ def _example(work: Path) -> None:
 
 
 def _stories(work: Path) -> None:
-    _beside_ted(bots.story_bot(work / "small", 20), _OF_STORIES, served=list(_OF_STORIES))
-    _beside_ted(bots.story_bot(work / "large", 200), _OF_STORIES, served=[_TED, "DQN"])
+    _beside_ted(bots.story_bot(work / "small", 30), _OF_STORIES, served=list(_OF_STORIES))
+    _beside_ted(bots.story_bot(work / "large", 300), _OF_STORIES, served=[_TED, "DQN"])
 
 
 def _tasks(work: Path) -> None:
@@ -126,7 +126,7 @@ def _beside_ted(
             ]
         )
         shares = (_beside(1000 * own[key], 1000 * teds[key], 2) for key in ("turn", "late_turn"))
-        serving.append([name, _beside(own["load"], teds["load"], 2), *shares, "", "", ""])
+        serving.append([name, _beside(own["load"], teds["load"], 3), *shares, "", "", ""])
         if name in served:
             (start, turn), rest = in_the_shell(model, errands), over_rest(model, errands)
             serving[-1][-3:] = f"{start:.0f}", f"{1000 * turn:.0f}", f"{1000 * rest:.0f}"

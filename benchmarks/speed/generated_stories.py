@@ -9,17 +9,17 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-TOPICS, FAQS = 60, 20
+STORIES_A_TOPIC, FAQS = 10, 20
 ANSWERS = ("affirm", "deny", "inform", "unsure")
 Steps = list[dict[str, Any]]
 
 
 def write_stories(folder: Path, stories: int, held_out: int) -> None:
     """Each topic asks its own questions. How it ends depends on the first answer and on a slot."""
-    chance = Random(0)
+    chance, topics = Random(0), stories // STORIES_A_TOPIC
     written: dict[str, Steps] = {}
     while len(written) < stories + held_out:
-        steps = _topic(chance) + (_topic(chance) if chance.random() < 0.2 else [])
+        steps = _topic(chance, topics) + (_topic(chance, topics) if chance.random() < 0.2 else [])
         written[json.dumps(steps)] = steps
     everything: Steps = [
         {"story": f"story {n}", "steps": s} for n, s in enumerate(written.values())
@@ -43,8 +43,8 @@ def write_stories(folder: Path, stories: int, held_out: int) -> None:
         YAML().dump(content, path)
 
 
-def _topic(chance: Random) -> Steps:
-    topic = chance.randrange(TOPICS)
+def _topic(chance: Random, topics: int) -> Steps:
+    topic = chance.randrange(topics)
     steps: Steps = [{"intent": f"topic_{topic}"}]
     answers = [chance.choice(ANSWERS) for _ in range(2 + topic % 3)]
     for number, answer in enumerate(answers):

@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
+from itertools import compress, count
+
 from rasa.shared.core.events import (
+    ActionExecuted,
     ActionReverted,
     ActiveLoop,
     Event,
     Restarted,
     SessionStarted,
     UserUtteranceReverted,
+    UserUttered,
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-_UNDOING = {ActionReverted, UserUtteranceReverted, ActiveLoop, Restarted}
+_SPECIAL = {ActionReverted, UserUtteranceReverted, ActiveLoop, Restarted, SessionStarted}
 
 
 def applied_events(tracker: DialogueStateTracker) -> list[Event]:
-    """Rasa's own method takes milliseconds over a long conversation, even with nothing to undo."""
-    events = list(tracker.events)
-    kinds = list(map(type, reversed(events)))
-    if not _UNDOING.isdisjoint(kinds):
-        return tracker.applied_events()
-    in_session = kinds.index(SessionStarted) if SessionStarted in kinds else len(events)
-    return events[len(events) - in_session :]
+    """As Rasa's own method, which takes milliseconds over a long conversation."""
+    events, applied, start = list(tracker.events), list[Event](), 0
+    for at in compress(count(), map(_SPECIAL.__contains__, map(type, events))):
+        kind = type(events[at])
+        if kind is ActiveLoop:
+            return tracker.applied_events()
+        applied += events[start:at]
+        start = at + 1
+        if kind in (Restarted, SessionStarted):
+            applied = []
+        for undone in [UserUttered] * (kind is UserUtteranceReverted) + [ActionExecuted]:
+            while applied and not isinstance(applied.pop(), undone):
+                pass
+    return applied + events[start:]
 
 
 def form_has_the_turn(tracker: DialogueStateTracker) -> bool:

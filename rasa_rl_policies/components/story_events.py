@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import copy
+from itertools import compress, islice
 from typing import Any
 
 from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME
@@ -54,9 +55,9 @@ class EventReader:
         turns: list[tuple[Message | None, list[Step]]] = [(None, [])]
         held = dict(self._initial)
         events = list(events)
-        messages = [at for at, event in enumerate(events) if type(event) is UserUttered]
-        start = messages[-latest] if 0 < latest < len(messages) else 0
-        for event in [event for event in events[:start] if type(event) in _CHANGES]:
+        messages = (at for at in reversed(range(len(events))) if type(events[at]) is UserUttered)
+        start = next(islice(messages, latest - 1, None), 0) if latest else 0
+        for event in compress(events[:start], map(_CHANGES.__contains__, map(type, events))):
             self._change(held, event)
         facts = _in_order(held)
         for event in events[start:]:
@@ -91,16 +92,20 @@ class EventReader:
             if entity.get(key) and "entity" in entity
         }
         rivals = tuple(self._reading(intent, entities) for intent in self._close_intents(event))
-        return self._reading(event.intent_name or "", entities)._replace(rivals=rivals)
+        message = self._reading(event.intent_name or "", entities)
+        return message._replace(rivals=rivals) if rivals else message
 
     def _close_intents(self, event: UserUttered) -> list[str]:
         """The runners-up of a doubtful intent. A confident one has none."""
         intent, confidence = event.intent_name, event.intent.get("confidence")
+        is_fallback = intent == DEFAULT_NLU_FALLBACK_INTENT_NAME
+        if not is_fallback and (confidence is None or confidence >= self._doubtful_below):
+            return []
         ranking = event.parse_data.get("intent_ranking") or ()
         others = {
             entry["name"]: entry["confidence"] for entry in ranking if entry["name"] != intent
         }
-        if intent == DEFAULT_NLU_FALLBACK_INTENT_NAME:  # its confidence is only a threshold
+        if is_fallback:  # its confidence is only a threshold
             confidence = max(others.values()) if others and self._doubts_fallback else None
         if confidence is None or confidence >= self._doubtful_below:
             return []

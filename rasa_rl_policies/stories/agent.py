@@ -26,7 +26,7 @@ _GUESS_CONFIDENCE = 0.5  # above Rasa's default fallback threshold
 _QUESTIONS_FOR_EVEN_ODDS = 2.5
 _QUESTIONS_FOR_EVEN_ODDS_IF_RISKY = 10
 _ALTERNATIVES_SHOWN = 3
-_TURNS_FOR_DETOURS = 16
+_TURNS_FOR_DETOURS = 12
 
 
 _Choice = tuple[Exchange, Facts]
