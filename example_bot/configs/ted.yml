@@ -1,4 +1,4 @@
-# TED with the lookups, slots and wording that our policies get. docs/comparing.md explains how.
+# TED with the lookups, slots and wording that our policies get. docs/choosing.md explains how.
 recipe: default.v1
 assistant_id: wexmoor-guide
 language: en

@@ -1,4 +1,4 @@
-# A task to add to a project that has forms, here Rasa's helpdesk-assistant. See docs/project.md.
+# A task to add to a project that has forms, here Rasa's helpdesk-assistant. See docs/tasks.md.
 tasks:
   loaner:
     table: loaners.csv

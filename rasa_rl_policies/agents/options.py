@@ -1,4 +1,4 @@
-"""The learning agents' options. docs/policies.md describes each one."""
+"""The learning agents' options. docs/options.md describes each one."""
 
 from __future__ import annotations
 

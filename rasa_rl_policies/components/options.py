@@ -1,4 +1,4 @@
-"""The policies' entries in config.yml. docs/policies.md describes each option."""
+"""The policies' entries in config.yml. docs/options.md describes each option."""
 
 from __future__ import annotations
 
