@@ -29,7 +29,8 @@ for name in "cambridge", "dip", "movie", "multiwoz":
 experiments["movie"].add_argument("--out", type=Path, default=Path("results/movie.png"))
 for name in "multiwoz", "speed":
     experiments[name].add_argument("--convlab", type=Path, help="a checkout of ConvLab-2")
-experiments["multiwoz"].add_argument("--systems", nargs="*", help="only these (default: all)")
+for name in "multiwoz", "policies":
+    experiments[name].add_argument("--systems", nargs="*", help="only these (default: all)")
 experiments["speed"].add_argument("--data", type=Path, help="the public data, for --convlab")
 _PARTS = ["example", "stories", "tasks"]
 experiments["speed"].add_argument("--parts", nargs="*", default=_PARTS, choices=_PARTS)

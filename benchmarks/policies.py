@@ -6,7 +6,7 @@ import json
 from argparse import Namespace
 
 from benchmarks import EXAMPLE_TASKS, ROOT, SEEDS
-from benchmarks.systems import SYSTEMS
+from benchmarks.systems import SYSTEMS, check_names
 from benchmarks.tables import print_table
 from benchmarks.training import task_config
 from rasa_rl_policies.cli.main import main
@@ -18,7 +18,8 @@ ROWS = [*_DCDA, "dqn-all", "ppo-all", "vmle", "ted", "ted-own-stories"]
 
 
 def run(options: Namespace) -> None:
-    configs = [options.out / "configs" / f"{name}.yml" for name in ROWS]
+    check_names(options.systems or (), SYSTEMS)
+    configs = [options.out / "configs" / f"{name}.yml" for name in options.systems or ROWS]
     configs[0].parent.mkdir(parents=True, exist_ok=True)
     for path in configs:
         path.write_text(task_config(EXAMPLE_TASKS, {"name": "RulePolicy"}, SYSTEMS[path.stem]))

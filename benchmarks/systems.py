@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from benchmarks import ROOT
 from rasa_rl_policies.dialogue.files.text_files import read_yaml
+from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 
 _TED = read_yaml(ROOT / "example_bot" / "configs" / "ted.yml")["policies"][-1]
 _WITH_S2M: dict[str, dict[str, Any]] = {
@@ -28,3 +30,9 @@ SYSTEMS = {
     for name, policy in _WITH_S2M.items()
     for suffix in ("", "-no-s2m")
 }
+
+
+def check_names(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"there is no system '{name}'. {suggest(name, known)}")

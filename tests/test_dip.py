@@ -55,7 +55,7 @@ def test_folded_weights_see_raw_features_as_the_learner_sees_standardised_ones()
 @pytest.mark.parametrize(("tilt", "share"), [(0, 0.01), (0.5, 0.091), (1, 0.5)])
 def test_replay_tilts_towards_rare_rewards(tilt, share):
     rewards, replay = np.where(np.arange(1000) < 10, -21.0, -1.0), Replay(1000, tilt)
-    replay.add(Steps(*[rewards] * 5, ended=rewards < 0))
+    replay.add(Steps(rewards, np.ones((1000, 1), bool), *[rewards] * 3, ended=rewards < 0))
     sampled = replay[replay.draw((50_000,), np.random.default_rng(0))].reward
     assert (sampled == -21).mean() == pytest.approx(share, rel=0.15)
 

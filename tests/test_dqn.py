@@ -58,7 +58,8 @@ def test_exploration_follows_its_distribution_and_the_mask():
 def dialogues(first, *lengths):
     """Their steps are numbered on from `first`."""
     numbers = first + np.arange(sum(lengths))
-    return Steps(*[numbers] * 5, ended=np.isin(numbers, first + np.cumsum(lengths) - 1))
+    ended = np.isin(numbers, first + np.cumsum(lengths) - 1)
+    return Steps(numbers, numbers[:, None] % 11 > np.arange(11), *[numbers] * 3, ended)
 
 
 def test_replay_keeps_the_warm_up_and_the_latest_until_it_is_flushed():
@@ -82,6 +83,7 @@ def test_each_step_in_the_replay_is_followed_by_its_dialogues_next(batches):
         (replay.add if number else replay.protect)(dialogues(100 * number, *lengths))
     places = np.arange(len(replay))
     now, after = replay[places], replay[replay.following(places)]
+    assert now.allowed.sum(axis=1).tolist() == (now.action % 11).tolist()
     assert after.action.tolist() == (now.action + ~now.ended).tolist()
 
 

@@ -16,13 +16,12 @@ from benchmarks.multiwoz.convlab import ConvLab, RulePolicy, System
 from benchmarks.multiwoz.project import for_people, write_project
 from benchmarks.multiwoz.sentences import read_sentences
 from benchmarks.multiwoz.sessions import Session, session
-from benchmarks.systems import SYSTEMS
+from benchmarks.systems import SYSTEMS, check_names
 from benchmarks.tables import print_table
 from benchmarks.training import train
 from rasa_rl_policies.comparison.estimates import ratio
 from rasa_rl_policies.comparison.tables import amount, share
 from rasa_rl_policies.dialogue.files.task_file import load_tasks
-from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 from rasa_rl_policies.evaluation.ensemble import load_agent
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
 from rasa_rl_policies.evaluation.scores import evaluate, random_decider
@@ -48,13 +47,9 @@ ROWS: dict[str, tuple[str, tuple[str, ...]]] = {
 
 
 def run(options: Namespace) -> None:
-    data, names = (
-        data_folder(options.data, "multiwoz"),
-        list(ROWS) if options.systems is None else options.systems,
-    )
-    for name in names:
-        if name not in ROWS:
-            raise InputError(f"there is no system '{name}'. {suggest(name, ROWS)}")
+    data = data_folder(options.data, "multiwoz")
+    names = list(ROWS) if options.systems is None else options.systems
+    check_names(names, ROWS)
     _sentences(data)
     if options.convlab:
         _against_convlab(data, options.convlab, names)

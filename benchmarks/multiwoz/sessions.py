@@ -11,10 +11,9 @@ import numpy as np
 from benchmarks import data_folder
 from benchmarks.multiwoz.acts import ANYTHING_ELSE, Act, as_acts, as_message
 from benchmarks.multiwoz.project import write_project
-from benchmarks.systems import SYSTEMS
+from benchmarks.systems import SYSTEMS, check_names
 from benchmarks.training import trained_team
 from rasa_rl_policies.components.conversation.state import State
-from rasa_rl_policies.dialogue.mistakes import InputError, suggest
 from rasa_rl_policies.dialogue.saying import say
 from rasa_rl_policies.evaluation.bots import Control
 from rasa_rl_policies.multitask.team import Team
@@ -46,8 +45,7 @@ def session(
     data: Path | str, system: str = "dcda-dqn", seed: int = 0, left_at_default: Collection[str] = ()
 ) -> Session:
     """Trains on our own simulated users, with the tables in the folder `data`."""
-    if system not in SYSTEMS:
-        raise InputError(f"there is no system '{system}'. {suggest(system, SYSTEMS)}")
+    check_names([system], SYSTEMS)
     with TemporaryDirectory() as name:
         folder, policy = Path(name), SYSTEMS[system] | {"random_seed": seed}
         tasks = write_project(data_folder(Path(data), "multiwoz"), folder, left_at_default)

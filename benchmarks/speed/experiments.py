@@ -66,8 +66,8 @@ def _example(work: Path) -> None:
 
 
 def _stories(work: Path) -> None:
-    _beside_ted(bots.story_bot(work / "small", 30), _OF_STORIES, served=list(_OF_STORIES))
-    _beside_ted(bots.story_bot(work / "large", 300), _OF_STORIES, served=[_TED, "DQN"])
+    _beside_ted(bots.story_bot(work / "small", 15), _OF_STORIES, served=list(_OF_STORIES))
+    _beside_ted(bots.story_bot(work / "large", 150), _OF_STORIES, served=[_TED, "DQN"])
 
 
 def _tasks(work: Path) -> None:

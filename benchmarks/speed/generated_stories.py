@@ -9,7 +9,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-STORIES_A_TOPIC, FAQS = 10, 20
+STORIES_A_TOPIC, FAQS = 5, 20
 ANSWERS = ("affirm", "deny", "inform", "unsure")
 Steps = list[dict[str, Any]]
 

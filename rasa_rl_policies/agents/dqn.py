@@ -62,6 +62,7 @@ def train_dqn(
         replay.add(practice)
 
         learner = learner or _learner(start, options, practice.features)
+        del practice  # before the next epoch's is made
         for done in range(0, size.updates, block):
             shown = [
                 demonstrations and sample(demonstrations, size.demonstrations, rng)

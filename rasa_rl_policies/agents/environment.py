@@ -97,12 +97,24 @@ def play(
         reward, after = environment.step(action)
         turns.append((*now, action, advice, reward.astype(np.float32)))
         now = after
-    dialogues, *parts = map(np.concatenate, zip(*turns))
-    order = dialogues.argsort(kind="stable")
-    ended = np.diff(dialogues[order], append=-1) != 0
-    steps = rows_of(Steps._make([*parts, ended]), order)._replace(ended=ended)
-    scores = Scores(environment.success_rate(), steps.reward.sum() / size, len(order) / size)
+    steps = _by_dialogue(turns, size)
+    scores = Scores(environment.success_rate(), steps.reward.sum() / size, len(steps.reward) / size)
     return Played(steps, scores)
+
+
+def _by_dialogue(turns: list[tuple[np.ndarray, ...]], size: int) -> Steps:
+    """Empties `turns` as it goes, since they may be large."""
+    lengths = np.bincount(np.concatenate([turn[0] for turn in turns]), minlength=size)
+    ends = lengths.cumsum()
+    parts = [np.empty((ends[-1], *part.shape[1:]), part.dtype) for part in turns[0][1:]]
+    while turns:
+        dialogues, *taken = turns.pop()
+        places = (ends - lengths)[dialogues] + len(turns)
+        for part, rows in zip(parts, taken):
+            part[places] = rows
+    ended = np.zeros(ends[-1], dtype=bool)
+    ended[ends - 1] = True
+    return Steps._make([*parts, ended])
 
 
 def rows_of(arrays: Arrays, places: np.ndarray) -> Arrays:

@@ -17,8 +17,11 @@ def softmax_choice(
     q: np.ndarray, allowed: np.ndarray, temperature: float, rng: np.random.Generator
 ) -> np.ndarray:
     """Boltzmann exploration, drawn with the Gumbel-max trick."""
-    gumbel = -np.log(rng.standard_exponential(q.shape, np.float32) + _TINY)
-    return best_allowed(q + temperature * gumbel, allowed)
+    noisy = rng.standard_exponential(q.shape, np.float32)
+    np.log(np.maximum(noisy, _TINY, out=noisy), out=noisy)  # in place, as `q` may be large
+    noisy *= -temperature
+    noisy += q
+    return best_allowed(noisy, allowed)
 
 
 def epsilon_greedy_choice(

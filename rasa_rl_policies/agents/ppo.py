@@ -20,6 +20,7 @@ from rasa_rl_policies.agents.network import CHOICE_TEMPERATURE, Weights, initial
 from rasa_rl_policies.agents.options import PPOOptions
 from rasa_rl_policies.agents.policy_learning import PolicyLearner, Practised, Taught, log_chances
 
+_ROWS_AT_ONCE = 2000
 _LEAST_SPREAD = 0.1  # of the advantages; where nearly all goes right, their spread is only noise
 
 
@@ -46,15 +47,14 @@ def train_ppo(
         gains = advantages(steps, values, options.gamma, options.gae_lambda)
         batch: Taught | Practised = Taught(*steps[:3], values + gains)
         if not is_taught:
-            logs = log_chances(q_values(actor, steps.features), steps.allowed)
-            taken = logs[np.arange(len(logs)), steps.action]
             scaled = (gains - gains.mean()) / np.float32(max(gains.std(), _LEAST_SPREAD))
-            batch = Practised(*batch[:4], taken, scaled)
+            batch = Practised(*batch[:4], _log_chances_taken(actor, steps), scaled)
 
         rate = options.learning_rate_at(max(epoch, 0) / options.epochs)
         for _ in range(size.updates):
             shown = demonstrations and sample(demonstrations, size.demonstrations, rng)
             learner.update(sample(batch, options.batch_size, rng), shown, rate)
+        del steps, batch  # before the next epoch's are made
         if options.imitation_only:  # the teacher's scores would say nothing of the agent
             scores = play(environment, act, size.dialogues // 4 + 1, rng).scores
         if epoch >= 0:
@@ -71,6 +71,15 @@ def advantages(steps: Steps, values: np.ndarray, gamma: float, decay: float) -> 
         at = at[~steps.ended[at - 1]] - 1
         gains[at] += gamma * decay * gains[at + 1]
     return gains
+
+
+def _log_chances_taken(actor: Weights, steps: Steps) -> np.ndarray:
+    taken = []
+    for first in range(0, len(steps.action), _ROWS_AT_ONCE):
+        features, allowed, action = (part[first : first + _ROWS_AT_ONCE] for part in steps[:3])
+        logs = log_chances(q_values(actor, features), allowed)
+        taken.append(logs[np.arange(len(action)), action])
+    return np.concatenate(taken)
 
 
 def _explore(actor: Weights, rng: np.random.Generator, seen: Observation) -> np.ndarray:

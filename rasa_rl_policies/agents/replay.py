@@ -24,9 +24,12 @@ class Replay:
         return min(self._protected + self._added, self._capacity)
 
     def __getitem__(self, places: np.ndarray) -> Steps:
-        return rows_of(self._store, places)
+        steps = rows_of(self._store, places)
+        return steps._replace(allowed=np.unpackbits(steps.allowed, -1, self._actions).view(bool))
 
     def add(self, new: Steps) -> None:
+        self._actions = new.allowed.shape[1]  # thousands, for one network over many tasks
+        new = new._replace(allowed=np.packbits(new.allowed, -1))
         if not len(self._ages):
             self._ages = np.zeros(self._capacity, dtype=np.int32)
             self._store = Steps(*(np.zeros((self._capacity, *p.shape[1:]), p.dtype) for p in new))
