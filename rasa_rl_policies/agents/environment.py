@@ -89,7 +89,7 @@ def play(
     with_advice: bool = False,
 ) -> Played:
     """Play `size` dialogues to their end. With no `act`, the teacher plays."""
-    turns = []
+    turns: list[tuple[np.ndarray, ...]] = []
     now = environment.reset(size, rng)
     while len(now.dialogues):
         action = act(now) if act else environment.teacher_actions()
