@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import signal
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -34,7 +35,10 @@ def in_the_shell(model: Path, errands: list[list[str]]) -> tuple[float, float]:
             shell.send(f"{message}\r")
             shell.expect_exact(_PROMPT)
 
-        return time.perf_counter() - start, _median_turn(say, errands[:3])
+        seconds = time.perf_counter() - start, _median_turn(say, errands[:3])
+        shell.kill(signal.SIGKILL)
+        shell.wait()  # closing would wait only a moment for it to end
+        return seconds
 
 
 def over_rest(model: Path, errands: list[list[str]]) -> float:
