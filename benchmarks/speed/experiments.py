@@ -30,7 +30,8 @@ from rasa_rl_policies.storage.team import load_team_from_model
 
 _ERRANDS, _DIALOGUES = 16, 10_000
 _TED, _DEFAULT, _NLU = "TED", "DCDA", "Handcrafted"
-_OF_STORIES: dict[str, dict[str, Any]] = {_TED: {"name": "TEDPolicy"}} | {
+_AS_RASA_INIT_HAS_IT = {"max_history": 5, "epochs": 100, "constrain_similarities": True}
+_OF_STORIES: dict[str, dict[str, Any]] = {_TED: {"name": "TEDPolicy", **_AS_RASA_INIT_HAS_IT}} | {
     name: {"name": f"rasa_rl_policies.{name}Policy"} for name in ("DQN", "DRQN", "PPO")
 }
 _OF_TASKS: dict[str, dict[str, Any]] = {
