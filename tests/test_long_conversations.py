@@ -1,5 +1,7 @@
 """The short cuts that keep a late turn cheap change no answer."""
 
+from copy import copy
+
 from hypothesis import given
 from hypothesis import strategies as st
 from rasa.shared.core import events
@@ -25,9 +27,13 @@ UNDOING = st.one_of(
 )
 
 
+def tracker_of(logged):
+    return DialogueStateTracker.from_events("user", logged, DOMAIN.slots)
+
+
 @given(st.lists(PLAIN) | st.lists(PLAIN | UNDOING))
 def test_applied_events_are_rasas(logged):
-    tracker = DialogueStateTracker.from_events("user", logged, DOMAIN.slots)
+    tracker = tracker_of(logged)
     assert list(map(id, applied_events(tracker))) == list(map(id, tracker.applied_events()))
 
 
@@ -37,3 +43,17 @@ def test_the_latest_turns_keep_the_slots_that_earlier_ones_set(logged, latest):
     assert (last, same_facts) == (turns[len(turns) - len(last) :], facts)
     assert len(last) >= min(latest, sum(turn.message is not None for turn in turns))
     assert sum(turn.message is not None for turn in last) <= latest
+
+
+@given(st.lists(PLAIN | UNDOING))
+def test_subclasses_of_events_read_alike_as_rasa_test_logs_them_after_a_mistake(logged):
+    def as_a_subclass(event):
+        other = copy(event)
+        other.__class__ = type("Annotated", (type(event),), {"type_name": "annotated"})
+        return other
+
+    plain, annotated = (
+        EventReader(DOMAIN).read(applied_events(tracker_of(each)), 2)
+        for each in (logged, list(map(as_a_subclass, logged)))
+    )
+    assert annotated == plain

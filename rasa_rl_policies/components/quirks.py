@@ -2,28 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
 from itertools import compress, count
 
 from rasa.shared.core.events import (
     ActionExecuted,
     ActionReverted,
     ActiveLoop,
+    AllSlotsReset,
     Event,
     Restarted,
     SessionStarted,
+    SlotSet,
     UserUtteranceReverted,
     UserUttered,
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
 _SPECIAL = {ActionReverted, UserUtteranceReverted, ActiveLoop, Restarted, SessionStarted}
+_KINDS = *_SPECIAL, ActionExecuted, UserUttered, SlotSet, AllSlotsReset, Event
+
+
+def kinds_of(events: Iterable[Event]) -> list[type]:
+    """`isinstance` is slow on Rasa's abstract events, and `rasa test` logs subclasses of them."""
+    return list(map(_kind, map(type, events)))
+
+
+@cache
+def _kind(exact: type) -> type:
+    return next(kind for kind in _KINDS if issubclass(exact, kind))
 
 
 def applied_events(tracker: DialogueStateTracker) -> list[Event]:
     """As Rasa's own method, which takes milliseconds over a long conversation."""
     events, applied, start = list(tracker.events), list[Event](), 0
-    for at in compress(count(), map(_SPECIAL.__contains__, map(type, events))):
-        kind = type(events[at])
+    kinds = kinds_of(events)
+    for at in compress(count(), map(_SPECIAL.__contains__, kinds)):
+        kind = kinds[at]
         if kind is ActiveLoop:
             return tracker.applied_events()
         applied += events[start:at]

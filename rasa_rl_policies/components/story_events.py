@@ -25,6 +25,7 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.slots import FloatSlot, Slot
 
+from rasa_rl_policies.components.quirks import kinds_of
 from rasa_rl_policies.stories.turns import LISTEN, LOOP, Facts, Message, Step, Turn
 
 _UNSEEN_ACTIONS = {ACTION_SESSION_START_NAME, ACTION_UNLIKELY_INTENT_NAME, RULE_SNIPPET_ACTION_NAME}
@@ -55,13 +56,13 @@ class EventReader:
         turns: list[tuple[Message | None, list[Step]]] = [(None, [])]
         held = dict(self._initial)
         events = list(events)
-        messages = (at for at in reversed(range(len(events))) if type(events[at]) is UserUttered)
+        kinds = kinds_of(events)
+        messages = (at for at in reversed(range(len(events))) if kinds[at] is UserUttered)
         start = next(islice(messages, latest - 1, None), 0) if latest else 0
-        for event in compress(events[:start], map(_CHANGES.__contains__, map(type, events))):
+        for event in compress(events[:start], map(_CHANGES.__contains__, kinds)):
             self._change(held, event)
         facts = _in_order(held)
-        for event in events[start:]:
-            kind = type(event)  # `isinstance` is slow, as Rasa's events are abstract classes
+        for event, kind in zip(events[start:], kinds[start:]):
             if kind is ActionExecuted:
                 action = event.action_name or event.action_text
                 message, steps = turns[-1]
