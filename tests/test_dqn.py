@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,13 +8,17 @@ from hypothesis import strategies as st
 from rasa_rl_policies.agents.environment import Steps
 from rasa_rl_policies.agents.exploration import epsilon_greedy_choice, softmax_choice
 from rasa_rl_policies.agents.kinds import train_agent
-from rasa_rl_policies.agents.network import best_allowed, q_values
+from rasa_rl_policies.agents.network import best_allowed, initial_weights, q_values
 from rasa_rl_policies.agents.options import DQNOptions, DRQNOptions, for_tasks
 from rasa_rl_policies.agents.q_learning import double_q_target, margin_slope
 from rasa_rl_policies.agents.replay import Replay
+from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.evaluation.scores import simulate
+from rasa_rl_policies.multitask.layout import Layout
 from rasa_rl_policies.multitask.team import Network, Team
+from rasa_rl_policies.simulation.generated_tasks import generated_task
 from rasa_rl_policies.training.jobs import Job
+from rasa_rl_policies.training.shared_outputs import SharedOutputs
 from tests.toys import ALLOWED, STATES, Patience, Recall
 
 
@@ -92,3 +98,29 @@ def test_only_the_recurrent_agent_remembers(kind, success):
     scores, options = [], kind(epochs=10, temperature_end=0.05)
     train_agent(Recall(), options, np.random.default_rng(0), report=lambda s, _: scores.append(s))
     assert scores[-1].success == pytest.approx(success, abs=0.1)
+
+
+def test_tasks_share_outputs_in_practice_but_keep_their_own_when_fine_tuned(town):
+    layout, rng = Layout(town.tasks), np.random.default_rng(0)
+    apart = initial_weights(layout.feature_count, [8], layout.action_count, rng)
+    fresh = SharedOutputs(town.tasks, None)
+    shared = fresh.widened(fresh.narrowed(apart))
+    assert fresh.places.max() < layout.action_count / 2
+    assert np.array_equal(SharedOutputs(town.tasks, shared).places, fresh.places)
+    for start in apart, shared:
+        outputs = SharedOutputs(town.tasks, start)
+        assert all(map(np.array_equal, outputs.widened(outputs.narrowed(start)), start))
+
+
+def test_one_network_learns_more_tasks_than_a_dialogue_can_turn_to(town):
+    rng = np.random.default_rng(0)
+    many = TaskSet([generated_task(f"task_{n}", rng) for n in range(9)], town.intents)
+    job = Job(many.tasks, for_tasks("dqn", epochs=2), seed=0)
+    team = Team(many, [Network(job.names, job.run(lambda *_: None))])
+    for task in range(len(many.tasks)):
+        outcomes = simulate([many.tasks[task]], partial(as_task, team, task), 100, 0)
+        assert outcomes.success.mean() > 0.9
+
+
+def as_task(team, task, _, belief, memory):
+    return team.decide(task, belief, memory)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from rasa_rl_policies.agents.adam import Adam
@@ -72,17 +74,20 @@ class QLearner:
         next_q = (self._network(weights, after.features).scores for weights in (online, target))
         features = np.concatenate([now.features, shown.features]) if shown else now.features
         q, gradients = self._network(online, features)
-        return gradients(self._slope(q, now, after, *next_q, shown=shown))
+        return gradients(self._slope(q, now, after, next_q, shown))
 
     def _slope(
         self,
         q: np.ndarray,
         now: Steps,
         after: Steps,
-        *next_q: np.ndarray,
+        next_q: Iterable[np.ndarray],
         shown: Demonstrations | None,
     ) -> np.ndarray:
-        """`q` has a row for each of the steps, and then one for each demonstration."""
+        """`q` has a row for each of the steps, and then one for each demonstration.
+
+        `next_q` holds the online network's values at the steps `after`, then the target's.
+        """
         options, (next_online, next_target) = self._options, next_q
         q, shown_q = q[: len(now.action)], q[len(now.action) :]
         target = double_q_target(now, after, next_online, next_target, options.gamma)

@@ -39,7 +39,7 @@ class RecurrentQLearner(QLearner):
             inputs = np.vstack([inputs, np.hstack([np.maximum(first.output, 0), borrowed])])
 
         head, (now, after) = Perceptron(weights[HEAD], inputs), places.take([rows, rows + count])
-        slope = self._slope(dueling(head.output), replay[now], replay[after], *next_q, shown=shown)
+        slope = self._slope(dueling(head.output), replay[now], replay[after], next_q, shown)
         of_head, at_head = head.backward(before_dueling(slope))
         at_inputs, at_output = at_head @ weights[HEAD][0].T, np.zeros_like(online.output)
         at_output[rows] = at_inputs[: len(rows)]

@@ -11,7 +11,7 @@ from tabulate import tabulate
 
 from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.evaluation.quiet import quiet_rasa
-from rasa_rl_policies.training.workers import cluster, processes
+from rasa_rl_policies.training.workers import executor_for
 
 _USUAL_PATHS = {"domain": "domain.yml", "stories": "data", "tests": "tests"}
 _IN_THE_TERMINAL = ("success", "completion", "booking_rate", "f1", "turns", "reward")
@@ -39,8 +39,7 @@ def run(options: Namespace) -> dict[str, Any]:
 
     seeds = range(options.seed, options.seed + options.seeds)
     contest = Contest(project, seeds, options.dialogues, tuple(sorted(set(options.error_rates))))
-    scheduler = options.scheduler
-    with cluster(scheduler, runs) if scheduler else processes(options.workers) as executor:
+    with executor_for(options.scheduler, options.workers, runs) as executor:
         showings = run_contest(entrants, contest, runs, executor)
     summary = summarise(showings, contest, has_tasks=bool(entrants[0].tasks))
     summary["unmet_thresholds"] = unmet_thresholds(summary, options.fail_under, options.fail_behind)

@@ -20,7 +20,7 @@ from rasa_rl_policies.dialogue.spec import SharingSpec
 from rasa_rl_policies.dialogue.tasks import TaskSet
 from rasa_rl_policies.language.phrasebook import check_phrasebook
 from rasa_rl_policies.storage.files import Reader
-from rasa_rl_policies.training.workers import code_fingerprint
+from rasa_rl_policies.training.fingerprint import code_fingerprint
 
 Loaded = TypeVar("Loaded")
 

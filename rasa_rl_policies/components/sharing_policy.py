@@ -20,7 +20,7 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.graph_components.providers.forms_provider import Forms
 from rasa.shared.core.constants import ACTION_UNLIKELY_INTENT_NAME, DEFAULT_SLOT_NAMES
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.events import ActionExecuted, ActionReverted, SlotSet
+from rasa.shared.core.events import ActionExecuted, ActionReverted, Event, SlotSet
 from rasa.shared.core.generator import TrainingDataGenerator
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.core.training_data.structures import StoryGraph
@@ -30,14 +30,14 @@ from rasa_rl_policies.components.inputs import as_rasa_errors, sharing_fingerpri
 from rasa_rl_policies.components.options import SlotSharingOptions
 from rasa_rl_policies.components.quirks import applied_events, fit_for_a_response, form_has_the_turn
 from rasa_rl_policies.components.said_values import CARRIED_KEY, said_values
-from rasa_rl_policies.components.story_events import EventReader
+from rasa_rl_policies.components.story_events import EventReader, LatestReader
 from rasa_rl_policies.components.story_reading import every_story
 from rasa_rl_policies.dialogue.mistakes import mistake
 from rasa_rl_policies.language.grammar import listing
 from rasa_rl_policies.multitask.slot_sharing import learn_sharing
 from rasa_rl_policies.storage.sharing import load_sharing, save_sharing
 from rasa_rl_policies.stories.turns import Turn, ending
-from rasa_rl_policies.training.jobs import code_fingerprint
+from rasa_rl_policies.training.fingerprint import code_fingerprint
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ responses:
 class SlotSharingPolicy(Policy):
     _pairs: Sequence[tuple[str, str]] = ()
     _questions: dict[str, str]  # the form or question that comes next, by `_moments`
-    _reader: EventReader | None = None
+    _reader: LatestReader
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
@@ -82,6 +82,7 @@ class SlotSharingPolicy(Policy):
         policy = cls(config, model_storage, resource, execution_context)
         sharing, extras = stored(load_sharing, model_storage, resource)
         policy._pairs, policy._questions = sharing.pairs, extras["questions"]
+        policy._reader = LatestReader()
         return policy
 
     def train(
@@ -123,12 +124,11 @@ class SlotSharingPolicy(Policy):
             form = last.metadata[CARRIED_KEY]["form"]
             return self._bid(form or ACTION_UNLIKELY_INTENT_NAME, domain, [ActionReverted()])
 
-        if self._reader is None or self._reader.domain is not domain:
-            self._reader = EventReader(domain)
-        turns = () if form_has_the_turn(tracker) else self._reader.read(events, latest=2)[0]
+        reader = self._reader.of(domain)
+        turns = () if form_has_the_turn(tracker) else reader.read(events, latest=2)[0]
         found = (self._questions.get(key) for key in _moments(turns)) if turns else ()
         question = next(filter(None, found), None)
-        carried = self._carried(question, tracker, domain) if question else {}
+        carried = self._carried(question, tracker, events, domain) if question else {}
         if not carried:
             return self._prediction(self._default_predictions(domain))
         logger.debug(f"Carrying over {sorted(carried)} before '{question}'.")
@@ -142,13 +142,13 @@ class SlotSharingPolicy(Policy):
         )
 
     def _carried(
-        self, question: str, tracker: DialogueStateTracker, domain: Domain
+        self, question: str, tracker: DialogueStateTracker, events: list[Event], domain: Domain
     ) -> dict[str, Any]:
         is_form = question in domain.forms
         wanted = domain.required_slots_for_form(question) if is_form else [question[len(_ASK) :]]
         missing = [slot for slot in wanted if tracker.slots[slot].value is None]
         pairs = {ends for pair in self._pairs for ends in (pair, pair[::-1])}
-        said = said_values(applied_events(tracker), domain).items()
+        said = said_values(events, domain).items()
         carried = {
             slot: value for slot in missing for source, value in said if (source, slot) in pairs
         }

@@ -118,6 +118,19 @@ class EventReader:
         return Message(intent, tuple(sorted(entities.intersection(used))))
 
 
+class LatestReader:
+    """Rasa passes the domain to each prediction, and it is nearly always the same one."""
+
+    def __init__(self, doubtful_below: float = 0.0, doubts_fallback: bool = False) -> None:
+        self._settings = doubtful_below, doubts_fallback
+        self._reader: EventReader | None = None
+
+    def of(self, domain: Domain) -> EventReader:
+        if self._reader is None or self._reader.domain is not domain:
+            self._reader = EventReader(domain, *self._settings)
+        return self._reader
+
+
 def _slot_facts(slot: Slot, value: Any) -> Facts:
     if value == SHOULD_NOT_BE_SET:
         return ()

@@ -14,7 +14,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_rl_policies.components.options import EitherModeOptions
 from rasa_rl_policies.components.quirks import applied_events, form_has_the_turn
-from rasa_rl_policies.components.story_events import EventReader
+from rasa_rl_policies.components.story_events import LatestReader
 from rasa_rl_policies.stories.agent import MOST_CONFIDENCE, Decision, StoryAgent
 from rasa_rl_policies.stories.turns import LISTEN
 
@@ -23,8 +23,8 @@ _MOVES = (ActionExecuted, ActionExecutionRejected, UserUttered, UserUtteranceRev
 
 class StoryPredictor:
     def __init__(self, agent: StoryAgent, options: EitherModeOptions) -> None:
-        self.agent, self._options = agent, options
-        self._reader: EventReader | None = None
+        self.agent = agent
+        self._reader = LatestReader(options.doubtful_below, options.repair_nlu_fallback)
 
     def decide(self, tracker: DialogueStateTracker, domain: Domain) -> Decision | None:
         if form_has_the_turn(tracker):
@@ -32,10 +32,7 @@ class StoryPredictor:
         last = next((e for e in reversed(tracker.events) if isinstance(e, _MOVES)), None)
         if isinstance(last, UserUtteranceReverted):
             return _listen("the message was taken back")
-        if self._reader is None or self._reader.domain is not domain:
-            options = self._options
-            self._reader = EventReader(domain, options.doubtful_below, options.repair_nlu_fallback)
-        turns, facts = self._reader.read(applied_events(tracker), self.agent.reach)
+        turns, facts = self._reader.of(domain).read(applied_events(tracker), self.agent.reach)
         if not turns:
             return _listen("nothing has been said")
         if len(turns[-1].steps) >= MAX_NUMBER_OF_PREDICTIONS - 1:

@@ -34,11 +34,13 @@ class Layout:
     """The input is the active task's features and which task that is. The output is every
     task's plans in a row, all masked but the active task's."""
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
+    def __init__(self, tasks: Sequence[Task], places: np.ndarray | None = None) -> None:
+        """`places` moves each of those outputs, so that tasks can share some."""
         self.tasks = tasks
-        firsts = np.cumsum([0, *(len(task.plans) for task in tasks)])
-        self.actions = list(map(np.arange, firsts, firsts[1:]))  # by member, each plan's
-        self.action_count = int(firsts[-1])
+        *firsts, total = np.cumsum([len(task.plans) for task in tasks])
+        places = np.arange(total) if places is None else places
+        self.actions = np.split(places, firsts)  # by member, each plan's
+        self.action_count = int(places.max()) + 1
         self.feature_count = max(map(feature_count, tasks)) + len(tasks)
         self.shape = SlotShape(self.feature_count, self.action_count)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rasa_rl_policies.agents.environment import Epoch, Observation
@@ -12,7 +14,7 @@ from rasa_rl_policies.multitask.layout import Layout
 from rasa_rl_policies.simulation.dialogues import Dialogues
 from rasa_rl_policies.simulation.users import World
 
-# A step of a network over many tasks costs more with each, and they teach it much the same.
+# Many tasks teach one network much the same.
 _MOST_PLANS_PRACTISED = 100
 
 
@@ -22,7 +24,12 @@ class TaskEnvironment:
 
     _dialogues: Dialogues
 
-    def __init__(self, layout: Layout, world: World, n_best: NBest) -> None:
+    def __init__(
+        self, layout: Layout, world: World, n_best: NBest, members: Sequence[int] = ()
+    ) -> None:
+        """The dialogues are about these `members` of the layout, or else about all."""
+        self._members = members or range(len(layout.tasks))
+        self._tasks = [layout.tasks[member] for member in self._members]
         self._layout, self._world = layout, world._replace(rehearsal=True)
         self._habits = Habits(n_best=n_best)
         self.feature_count, self.action_count = layout.feature_count, layout.action_count
@@ -31,19 +38,19 @@ class TaskEnvironment:
         self.epoch = Epoch(dialogues=100 * plans, updates=20 * plans, demonstrations=32)
 
     def reset(self, size: int, rng: np.random.Generator) -> Observation:
-        self._dialogues = Dialogues(self._layout.tasks, size, rng, self._world, self._habits)
+        self._dialogues = Dialogues(self._tasks, size, rng, self._world, self._habits)
         return self._observe()
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, Observation]:
         prompts, before = self._dialogues.prompts, self._dialogues.users.reward
         parts = np.split(actions, np.cumsum([len(prompt.dialogues) for prompt in prompts]))
-        plans = [self._layout.plans(prompt.task, part) for prompt, part in zip(prompts, parts)]
-        self._dialogues.reply(plans)
+        members = (self._members[prompt.task] for prompt in prompts)
+        self._dialogues.reply(list(map(self._layout.plans, members, parts)))
         acted = np.concatenate([prompt.dialogues for prompt in prompts])
         return (self._dialogues.users.reward - before)[acted], self._observe()
 
     def teacher_actions(self) -> np.ndarray:
-        tasks, actions = self._layout.tasks, self._layout.actions
+        tasks, actions = self._tasks, [self._layout.actions[member] for member in self._members]
         return np.concatenate(
             [
                 actions[prompt.task][handcrafted_plans(tasks[prompt.task], prompt.belief)]
@@ -56,7 +63,7 @@ class TaskEnvironment:
 
     def _observe(self) -> Observation:
         parts = [
-            (prompt.dialogues, *self._layout.observe(prompt.task, prompt.belief))
+            (prompt.dialogues, *self._layout.observe(self._members[prompt.task], prompt.belief))
             for prompt in self._dialogues.prompts
         ]
         if not parts:

@@ -21,9 +21,11 @@ from rasa_rl_policies.agents.options import AgentOptions
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.simulation.users import World
+from rasa_rl_policies.training.fingerprint import code_fingerprint
 from rasa_rl_policies.training.practice import practice_environment
 from rasa_rl_policies.training.progress import Progress, Trainee
-from rasa_rl_policies.training.workers import cluster, code_fingerprint, processes
+from rasa_rl_policies.training.shared_outputs import SharedOutputs
+from rasa_rl_policies.training.workers import executor_for
 
 # Plans x epochs that take about as long as a worker needs to start, twice over.
 _WORTH_A_WORKER = 120
@@ -76,8 +78,21 @@ class Job:
 
     def run(self, report: Report) -> Weights:
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
-        environment = practice_environment(self.tasks, self.options, self.world, self.n_best, rng)
-        return train_agent(environment, self.options, rng, self.demonstrations, self.start, report)
+        setting = self.tasks, self.options, self.world, self.n_best, rng
+        shown, start = self.demonstrations, self.start
+        if self.options.architecture not in ("plain", "recurrent"):
+            environment = practice_environment(*setting)
+            return train_agent(environment, self.options, rng, shown, start, report)
+        outputs = SharedOutputs(self.tasks, start)
+        weights = train_agent(
+            practice_environment(*setting, outputs.places),
+            self.options,
+            rng,
+            shown and outputs.shown(shown),
+            start and outputs.narrowed(start),
+            lambda scores, weights: report(scores, outputs.widened(weights)),
+        )
+        return outputs.widened(weights)
 
 
 class Venue(NamedTuple):
@@ -101,7 +116,7 @@ def run_jobs(jobs: Sequence[Job], venue: Venue) -> Iterator[tuple[Job, Weights]]
             for index, job in enumerate(jobs):
                 yield job, job.run(progress.reporter(index))
             return
-        with cluster(venue.scheduler) if venue.scheduler else processes(workers) as executor:
+        with executor_for(venue.scheduler, workers) as executor:
             running = {executor.submit(_run_apart, job): index for index, job in enumerate(jobs)}
             for future in as_completed(running):
                 (weights, epochs), index = future.result(), running[future]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from itertools import cycle, islice
@@ -20,6 +21,8 @@ from rasa_rl_policies.simulation.environment import TaskEnvironment
 from rasa_rl_policies.simulation.generated_tasks import MOST_FIELDS, generated_task
 from rasa_rl_policies.simulation.users import World
 
+# A dialogue holds a belief about each task that it could turn to, so it can turn to only a few.
+_TASKS_IN_A_GROUP = 8
 # An epoch of a domain-independent agent is the same whatever the number of tasks.
 _TASKS_IN_AN_EPOCH = 6
 DIP_EPOCH = Epoch(dialogues=3600, updates=250, demonstrations=32)
@@ -38,7 +41,9 @@ def practice_environment(
     world: World,
     n_best: NBest,
     rng: np.random.Generator,
+    places: np.ndarray | None = None,
 ) -> Environment:
+    """`places` are those of `SharedOutputs`."""
     tasks = [_sampled(task, rng) for task in tasks]
     layout = practice_layout(tasks, options)
     environment: Environment
@@ -46,11 +51,18 @@ def practice_environment(
         share = options.generated_share if isinstance(options, DIPOptions) else 0
         environment = _in_rotation(layout, share, world, n_best)
     else:
-        environment = TaskEnvironment(layout, world, n_best)
+        environment = _in_groups(Layout(tasks, places), world, n_best)
     if isinstance(options, GPSarsaOptions):
         members = len(tasks) if options.variant == "committee" else 1
         environment.epoch = Epoch(_GP_DIALOGUES * members, updates=0, demonstrations=0)
     return environment
+
+
+def _in_groups(layout: Layout, world: World, n_best: NBest) -> Environment:
+    count = len(layout.tasks)
+    groups = np.array_split(range(count), math.ceil(count / _TASKS_IN_A_GROUP))
+    parts = [TaskEnvironment(layout, world, n_best, group.tolist()) for group in groups]
+    return Mixture(parts, parts[0].epoch) if len(parts) > 1 else parts[0]
 
 
 def _in_rotation(

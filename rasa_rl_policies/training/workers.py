@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from asyncio import TimeoutError as AsyncTimeoutError
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
-from functools import cache, partial
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -17,6 +16,7 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from rasa_rl_policies.dialogue.mistakes import InputError
+from rasa_rl_policies.training.fingerprint import code_fingerprint
 
 ONE_CORE_EACH = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
@@ -25,6 +25,12 @@ ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
 }
 _CONNECTING, _WAITING_FOR_A_WORKER = 10, 120  # seconds
+
+
+def executor_for(
+    scheduler: str | None, count: int | None, shared_folder: Path | None = None
+) -> AbstractContextManager[Executor]:
+    return _cluster(scheduler, shared_folder) if scheduler else processes(count)
 
 
 @contextmanager
@@ -39,7 +45,7 @@ def processes(count: int | None = None) -> Iterator[Executor]:
 
 
 @contextmanager
-def cluster(address: str, shared_folder: Path | None = None) -> Iterator[Executor]:
+def _cluster(address: str, shared_folder: Path | None) -> Iterator[Executor]:
     """Dask gives a lost worker's jobs to the others. Each must see `shared_folder`, if given."""
     try:
         from distributed import Client, KilledWorker
@@ -55,7 +61,7 @@ def cluster(address: str, shared_folder: Path | None = None) -> Iterator[Executo
         try:
             yield client.get_executor(pure=False)
         except KilledWorker:
-            problem = "a job outlived several workers. See their logs, and their --memory-limit."
+            problem = "several workers died on one job. See their logs, and their --memory-limit."
             raise InputError(f"{name}: {problem}") from None
 
 
@@ -77,13 +83,3 @@ def _check_workers(client: Any, name: str, shared_folder: Path | None) -> None:
         with NamedTemporaryFile(dir=shared_folder) as marker:
             seen = partial(os.path.exists, os.path.abspath(marker.name))
             refuse_unless(seen, f"must see {shared_folder.resolve()}, under that same path.")
-
-
-@cache
-def code_fingerprint(*folders: str) -> str:
-    """Of these folders of the package, or of all of it."""
-    digest, package = hashlib.sha256(), Path(__file__).parents[1]
-    for path in sorted(path for name in folders or ("",) for path in (package / name).rglob("*")):
-        if path.suffix in (".py", ".yml", ".txt"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
