@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from copy import copy
+from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +33,18 @@ _TURNS_FOR_DETOURS = 12
 _Choice = tuple[Exchange, Facts]
 
 
+class _Step(NamedTuple):
+    """An exchange goes on changing, so this keeps what it held before one of its actions."""
+
+    exchange: Exchange
+    reply: tuple[str, ...]
+    nodes: list[int]
+    facts: Facts
+
+    def as_it_stood(self) -> _Choice:
+        return replace(self.exchange, reply=self.reply, nodes=self.nodes), self.facts
+
+
 class Decision(NamedTuple):
     action: str | None  # None asks for the fallback
     confidence: float
@@ -53,7 +66,7 @@ class StoryAgent:
         self, turns: Sequence[Turn], facts: Facts, barred: Collection[str] = ()
     ) -> Decision | None:
         """None where the stories say nothing of this message."""
-        earlier: list[_Choice] = []
+        earlier: list[_Step] = []
         now = self._follow(turns, facts, earlier)
         if now is None:
             message = turns[-1].message
@@ -78,12 +91,10 @@ class StoryAgent:
             return Decision(form, _GUESS_CONFIDENCE, {"reason": "the form may take the message"})
         return None
 
-    def _follow(
-        self, turns: Sequence[Turn], facts: Facts, earlier: list[_Choice]
-    ) -> Exchange | None:
+    def _follow(self, turns: Sequence[Turn], facts: Facts, earlier: list[_Step]) -> Exchange | None:
         """The last turn in its thread, or None where its message is too doubtful to act on.
 
-        For a recurrent agent, `earlier` gets each choice on the way.
+        For a recurrent agent, `earlier` gets each step on the way.
         """
         book, now = self.book, None
         for turn in turns:
@@ -98,23 +109,38 @@ class StoryAgent:
                 now = previous
             for step in turn.steps:
                 assert now
-                if self.recurrent and len(open_moves(book, now, step.facts)) > 1:
-                    earlier.append((copy(now), step.facts))
+                if self.recurrent:
+                    earlier.append(_Step(now, now.reply, now.nodes, step.facts))
                 now.act(book, step.action)
         return now
 
     def _values(self, choices: list[_Choice]) -> np.ndarray:
         """The Q-values at the last of these."""
         rows = [self.encoding.places(cues(self.book, *choice)) for choice in choices]
-        features = self.encoding.features(rows, max(map(len, rows)))
-        return (recurrent_values if self.recurrent else q_values)(self.weights, features)[-1]
+        # So few cues hold that a network over those alone is quicker than a sparse product.
+        held = {place: column for column, place in enumerate(set().union(*rows))}
+        features = np.zeros((len(rows), len(held)), dtype=np.float32)
+        for row, places in zip(features, rows):
+            row[[held[place] for place in places]] = 1
+        weights = [self.weights[0].take(list(held), axis=0), *self.weights[1:]]
+        return (recurrent_values if self.recurrent else q_values)(weights, features)[-1]
+
+    def _remembered(self, earlier: list[_Step]) -> list[_Choice]:
+        """The last few steps at which there was a choice."""
+        steps = (
+            (replace(s.exchange, reply=s.reply, nodes=s.nodes), s.facts) for s in earlier[::-1]
+        )
+        real = (step for step in steps if len(open_moves(self.book, *step)) > 1)
+        return list(islice(real, STRETCH - 1))[::-1]
 
     def _choose(
-        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: list[_Choice]
+        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: list[_Step]
     ) -> Decision:
         actions, outputs = list(moves), [self.encoding.move_places[m] for m in moves.values()]
-        q = self._values([*earlier[1 - STRETCH :], (now, facts)])[outputs]
-        chances = softmax(q / CHOICE_TEMPERATURE)
+        chances = np.ones(1)
+        if len(actions) > 1:
+            q = self._values([*self._remembered(earlier), (now, facts)])[outputs]
+            chances = softmax(q / CHOICE_TEMPERATURE)
         ranked = np.argsort(-chances)[:_ALTERNATIVES_SHOWN]
         action = actions[ranked[0]]
         confidence = MOST_CONFIDENCE * min(
