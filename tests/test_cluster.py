@@ -16,7 +16,9 @@ from distributed import Client
 from rasa.shared.exceptions import InvalidConfigException
 
 from benchmarks.servers import Server, free_port
+from rasa_rl_policies.comparison.runs import Job
 from rasa_rl_policies.storage.team import load_team_from_model
+from rasa_rl_policies.training.workers import processes
 from tests.projects import BIKE_TASKS, REPAIR_TASK
 from tests.test_compare import compare
 
@@ -86,3 +88,16 @@ def test_a_scheduler_that_is_not_there_is_named(shop):
     shop.configure("DCDAPolicy", epochs=1, random_seed=7, scheduler="nonsense://127.0.0.1:1")
     with pytest.raises(InvalidConfigException, match="cannot reach the Dask scheduler at nonsense"):
         shop.train()
+
+
+def test_a_job_that_two_workers_were_given_is_done_once(tmp_path):
+    def work():
+        with (tmp_path / "starts").open("a") as starts:
+            starts.write("x")
+        time.sleep(2)
+        return {}
+
+    job = Job("slow", tmp_path / "result.json", work)
+    with processes(2) as executor:
+        list(executor.map(job.run, [tmp_path] * 2))
+    assert (tmp_path / "starts").read_text() == "x"

@@ -6,12 +6,14 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from rasa_rl_policies.agents.options import for_tasks
 from rasa_rl_policies.cli.main import BELOW_THRESHOLD, main
+from rasa_rl_policies.comparison.entrants import Project, read_entrants
 from rasa_rl_policies.evaluation.trials import Trials
 from tests.bank import bank, written
 from tests.projects import BIKE_TASKS, BIKES, REPAIR_TASK, ROOT, Bot
@@ -135,6 +137,17 @@ def test_story_mode_is_compared_on_kinds_of_deviation(tmp_path):
     assert memoized["action_accuracy"]["mean"] < ours["action_accuracy"]["mean"] == 1
     assert memoized["by_error_rate"][0]["parts"]["as written"]["success"]["mean"] == 1
     assert "in place of" in memoized["by_error_rate"][0]["failures"][0]["lines"][-1][2]
+
+
+def test_a_config_keeps_the_projects_that_it_imports(tmp_path):
+    project = bank(tmp_path, policy="DQNPolicy")
+    config = json.loads((tmp_path / "config.yml").read_text())
+    importing = {"importers": [{"name": "MultiProjectImporter"}], "imports": ["branch"]}
+    project.write("config.yml", json.dumps(config | importing))
+    project.write("branch/data/stories.yml", written("story", "more: unused utter_hours"))
+    with project.as_working_folder():
+        (entrant,) = read_entrants([Path("config.yml")], Project("domain.yml", "data", None))
+    assert entrant.config["imports"] == [str(tmp_path / "branch")]
 
 
 @pytest.mark.parametrize(

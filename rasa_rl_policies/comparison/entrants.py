@@ -85,6 +85,8 @@ def _read(name: str, path: Path, project: Project) -> Entrant:
             )
         if "tasks" in entry:
             entry["tasks"] = abspath(path_in_config(path, entry["tasks"]))
+    if config.get("imports"):  # Rasa's MultiProjectImporter reads them from beside the config
+        config["imports"] = [abspath(path.parent / name) for name in config["imports"]]
     reusing = [entry for entry in config.get("policies") or [] if entry.get("base_model")]
     for entry in reusing:
         entry["base_model"] = abspath(path_in_config(path, entry["base_model"]))

@@ -12,7 +12,8 @@ from pathlib import Path
 from statistics import fmean
 from threading import Lock
 from typing import Any, NamedTuple
-from unittest.mock import patch
+
+import portalocker
 
 from rasa_rl_policies.comparison.entrants import Entrant, Project, blamed_on, seeded
 from rasa_rl_policies.dialogue.mistakes import mistake
@@ -50,24 +51,34 @@ class Job(NamedTuple):
     def run(self, working_folder: Path) -> None:
         with _as_its_own_process(working_folder):
             self.result.parent.mkdir(parents=True, exist_ok=True)
-            log_file = self.result.with_suffix(".log")
-            with log_file.open("w") as log, redirect_stderr(log), quiet_rasa():
-                found = self.work()
-            unfinished = self.result.with_suffix(".part")
-            unfinished.write_text(json.dumps(found), encoding="utf-8")
-            unfinished.replace(self.result)
+            # Dask gives a job to a second worker when the first is only cut off, too.
+            with self.result.with_suffix(".lock").open("w") as lock:
+                portalocker.lock(lock, portalocker.LOCK_EX)
+                if not self.result.exists():
+                    self._write_result()
+
+    def _write_result(self) -> None:
+        with self.result.with_suffix(".log").open("w") as log, redirect_stderr(log), quiet_rasa():
+            found = self.work()
+        unfinished = self.result.with_suffix(".part")
+        unfinished.write_text(json.dumps(found), encoding="utf-8")
+        unfinished.replace(self.result)
 
 
 @contextmanager
 def _as_its_own_process(folder: Path) -> Iterator[None]:
     """A Dask worker has threads and other work, but Rasa's settings and seeds are global."""
-    with _one_at_a_time, patch.dict(os.environ, _ENVIRONMENT):
-        before = Path.cwd()
+    with _one_at_a_time:
+        environment, before = dict(os.environ), Path.cwd()
         os.chdir(folder)
+        os.environ.update(_ENVIRONMENT)
         try:
             yield
         finally:
             os.chdir(before)
+            for name in _ENVIRONMENT:
+                del os.environ[name]
+            os.environ.update(environment)
 
 
 def train(entrant: Entrant, project: Project, seed: int, folder: Path) -> dict[str, Any]:
