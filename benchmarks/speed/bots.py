@@ -81,4 +81,4 @@ def _small_talk(topics: int, chance: Random) -> list[str]:
     for _ in range(2):
         topic, faq = chance.randrange(topics), chance.randrange(FAQS // 2)
         messages += [f"/topic_{topic}", f"/faq_{faq}", chance.choice(["/affirm", "/deny"])]
-    return [*messages, f"/faq_{faq}"]
+    return [*messages, f"/topic_{chance.randrange(topics)}"]

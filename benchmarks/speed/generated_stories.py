@@ -49,7 +49,7 @@ def _topic(chance: Random, topics: int) -> Steps:
     answers = [chance.choice(ANSWERS) for _ in range(2 + topic % 3)]
     for number, answer in enumerate(answers):
         question = {"action": f"utter_ask_{topic}_{number}"}
-        steps.append(question)
+        steps += [{"action": "utter_ok"}, question]  # after which a network has to choose
         if chance.random() < 0.1:
             steps += [*_faq(chance.randrange(FAQS // 2, FAQS)), dict(question)]
         steps.append({"intent": answer})

@@ -126,7 +126,7 @@ _QUICK_Q = {
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     "dqn": _QUICK_Q | {"epochs": 8, "batch_size": 128},
     "drqn": _QUICK_Q | {"epochs": 8, "batch_size": 128},
-    "dip": _QUICK_Q | {"epochs": 20, "replay_size": 200_000},
+    "dip": _QUICK_Q | {"epochs": 20, "replay_size": 100_000},
     "ppo": {"epochs": 15, "imitation_epochs": 2},
 }
 

@@ -127,9 +127,7 @@ class StoryAgent:
 
     def _remembered(self, earlier: list[_Step]) -> list[_Choice]:
         """The last few steps at which there was a choice."""
-        steps = (
-            (replace(s.exchange, reply=s.reply, nodes=s.nodes), s.facts) for s in earlier[::-1]
-        )
+        steps = map(_Step.as_it_stood, reversed(earlier))
         real = (step for step in steps if len(open_moves(self.book, *step)) > 1)
         return list(islice(real, STRETCH - 1))[::-1]
 
