@@ -103,6 +103,21 @@ def test_a_workbooks_cells_read_as_they_are_shown(tmp_path):
     assert cells == ["£12.50", "7%", "(202) 555-0143", "18:30", "447700900123"]
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    book = Workbook()
+    rows = [["Stock"], ["name", "kind", "shelf"], ["Alp", "tent", "top"], ["Bay"], [], ["Cove"]]
+    for row in *rows, ["Dune"]:
+        book.active.append(row)
+    for cells in "A1:C1", "A4:A5", "B3:B6", "C3:C4":
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx", ["name"]) == {
+        "name": ["Alp", "Bay", "Cove", "Dune"],
+        "kind": ["tent", "tent", "tent", ""],
+        "shelf": ["top", "top", "", ""],
+    }
+
+
 def test_nothing_is_overwritten_or_half_written(tmp_path, capsys):
     (tmp_path / "bot").mkdir()
     (tmp_path / "bot" / "domain.yml").write_text("mine")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from rasa_rl_policies.dialogue.limits import MOST_TABLE_BYTES
 from rasa_rl_policies.dialogue.mistakes import mistake
 
 _CURRENCY = re.compile(r"[£€¥₹]|(?<!\[)\$")  # "[$" only opens a locale's code
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _DECIMALS = re.compile(r"0\.(0+)")
 
 
@@ -49,8 +51,27 @@ def _as_damage(path: Path) -> Iterator[None]:
 def _rows(path: Path, sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs write them wrong
     with _as_damage(path):
-        for row in sheet.iter_rows():
-            yield [_shown(cell) for cell in row]
+        merges, above = _merges(sheet), dict[int, tuple[int, str]]()
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            row = [_shown(cell) for cell in cells]
+            for column, (last, text) in above.items() if any(row) else ():
+                if number <= last:
+                    row += [""] * (column + 1 - len(row))
+                    row[column] = text
+            above |= {c: (last, row[c]) for c, last in merges.get(number, ()) if c < len(row)}
+            yield row
+
+
+def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By their first row: the column and the last row of cells that are merged downwards."""
+    from openpyxl.utils import range_boundaries
+
+    found = defaultdict(list)
+    with sheet._get_source() as source:  # a sheet that is read as a stream does not list them
+        for name in _MERGE.findall(source.read()):
+            column, first, _, last = range_boundaries(name.decode())
+            found[first].append((column - 1, last))
+    return found
 
 
 def _shown(cell: Any) -> str:
