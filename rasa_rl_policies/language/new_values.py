@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress, count
 
 from rasa_rl_policies.dialogue.values import Kind
 from rasa_rl_policies.language import keywords
@@ -23,12 +24,17 @@ _LONGEST_NEW_VALUE = 2  # words, before the name of its column
 
 def add_new_values(message: MarkedMessage) -> None:
     """Free text after its cue, and values that no table holds: "to Paris", "Welsh food"."""
+    # "Paris" is a place that we do not know, even if it is one letter from "parks".
+    strange = [
+        word not in COMMON_WORDS and not message.lexicon.knows_apart_from_names(token.word)
+        for token, word in zip(message.tokens, message.words)
+    ]
     found = []
     for field in message.fields.values():
         if field.column.kind is Kind.TEXT:
             found += [(field, *span) for span in _cued_texts(message, field)]
-        elif field.column.kind is Kind.CATEGORY and not field.column.is_yes_no:
-            found += [(field, *span) for span in _unknown_values(message, field)]
+        elif field.column.kind is Kind.CATEGORY and any(strange) and not field.column.is_yes_no:
+            found += [(field, *span) for span in _unknown_values(message, field, strange)]
     for field, first, end in found:
         value = message.text[message.tokens[first].start : message.tokens[end - 1].end]
         known = message.value_at(end - 1)
@@ -41,7 +47,7 @@ def add_new_values(message: MarkedMessage) -> None:
 
 
 def _after_cues(message: MarkedMessage, field: Field) -> Iterator[int]:
-    for position in range(1, len(message.words)):
+    for position in range(1, len(message.words)) if field.cues else ():
         length = message.sentence.ends_with(position, field.cues)
         before = message.words[max(0, position - length - 1) : position - length]
         if length and not (
@@ -51,9 +57,9 @@ def _after_cues(message: MarkedMessage, field: Field) -> Iterator[int]:
 
 
 def _cued_texts(message: MarkedMessage, field: Field) -> Iterator[tuple[int, int]]:
-    texts = [f for f in message.fields.values() if f.task == field.task]
-    cues = [cue for other in texts if other.column.kind is Kind.TEXT for cue in other.cues]
     for first in _after_cues(message, field):
+        texts = [f for f in message.fields.values() if f.task == field.task]
+        cues = [cue for other in texts if other.column.kind is Kind.TEXT for cue in other.cues]
         end = first
         while (
             end < len(message.words) and message.tokens[end].clause == message.tokens[first].clause
@@ -83,28 +89,28 @@ def _is_time(message: MarkedMessage, span: Span) -> bool:
     )
 
 
-def _unknown_values(message: MarkedMessage, field: Field) -> Iterator[tuple[int, int]]:
-    # "Paris" is a place that we do not know, even if it is one letter from "parks".
+def _unknown_values(
+    message: MarkedMessage, field: Field, strange: list[bool]
+) -> Iterator[tuple[int, int]]:
     unknown = [
-        not message.lexicon.knows_apart_from_names(token.word)
-        and word not in COMMON_WORDS
+        is_strange
         and not any(
             span.first <= position < span.end and span.mention.readings_for(field.task)
             for span in message.spans
         )
-        for position, (token, word) in enumerate(zip(message.tokens, message.words))
+        for position, is_strange in enumerate(strange)
     ] + [False]
     for first in _after_cues(message, field):
         first += message.words[first] == "the"
         if unknown[first]:
             yield first, unknown.index(False, first)
     if wording(field.column).phrase.startswith("{value} "):
-        for position in range(len(message.words)):
+        for position in compress(count(), unknown):
             labels = field.names
             is_cuisine = keywords.NATIONALITY.fullmatch(message.tokens[position].word)
             if is_cuisine and ("cuisine",) in labels:
                 labels = [*labels, *_task_words_at(message, position + 1, field.task)]
-            if unknown[position] and message.sentence.starts_with(position + 1, labels):
+            if message.sentence.starts_with(position + 1, labels):
                 first = position
                 while first and unknown[first - 1] and position - first < _LONGEST_NEW_VALUE - 1:
                     first -= 1

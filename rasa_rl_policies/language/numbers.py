@@ -70,12 +70,12 @@ def plain_readings(
         _cue_closeness(sentence, field, first - skips_a_word, previous_end if surely_time else None)
         for field in fields
     ]
+    closest = dict(sorted(zip((field.task for field in fields), closeness)))
     readings = []
     for field, close in zip(fields, closeness):
-        rivals = (c for other, c in zip(fields, closeness) if other.task == field.task)
         is_time = field.column.kind is Kind.TIME
         counts_things = bool(field.units) and (is_money or surely_time)
-        if close == max(rivals) and not counts_things and not (is_money and is_time):
+        if close == closest[field.task] and not counts_things and not (is_money and is_time):
             clear = close > (0, 0) or (surely_time if is_time else is_money)
             readings.append(reading(field, Strength.IN_TASK if clear else Strength.IF_ASKED))
     return quantity.end, readings

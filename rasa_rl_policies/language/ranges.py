@@ -133,12 +133,12 @@ def _readings(
     fields: list[Field], clear: Mapping[tuple[str, str], float], compare: str | None, value: str
 ) -> list[Reading]:
     """For the clearest columns of each task."""
+    clearest = dict(sorted((task, score) for (task, _), score in clear.items()))
     readings = []
     for field in fields:
         spec, own = field.column.spec, clear[field.place]
-        best = max(score for (task, _), score in clear.items() if task == field.task)
         is_this_end = spec.compare == compare if compare else not spec.is_other_end
-        if is_this_end and own and own == best:
+        if is_this_end and own and own == clearest[field.task]:
             strength = Strength.FIRM if own == _NAMED else Strength.IN_TASK
             readings.append(Reading(*field.place, value, strength))
     return readings
