@@ -13,7 +13,7 @@ from rasa_rl_policies.cli.main import main
 from rasa_rl_policies.comparison.tables import amount, share
 
 DIALOGUES = 500
-_DCDA = [f"dcda-{agent}{s2m}" for agent in ("dqn", "drqn", "ppo") for s2m in ("", "-no-s2m")]
+_DCDA = "dcda-dqn", "dcda-dqn-no-s2m", "dcda-drqn", "dcda-ppo"
 ROWS = [*_DCDA, "dqn-all", "ppo-all", "vmle", "ted", "ted-own-stories"]
 
 
