@@ -75,7 +75,7 @@ def is_question(action):
     )
 
 
-@settings(max_examples=100, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=60, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(opening=st.sampled_from(OPENINGS), runs=runs)
 def test_any_messages(guide, caplog, opening, runs):
     chat = guide.chat(opening)

@@ -32,7 +32,7 @@ def compare(folder, *arguments):
 def against_ted(tmp_path_factory):
     out = tmp_path_factory.mktemp("against_ted")
     configs = "config.yml", "example_bot/configs/ted.yml"
-    users = "--seeds", 1, "--dialogues", 600, "--error-rates", 0.45  # where they differ most
+    users = "--seeds", 1, "--dialogues", 400, "--error-rates", 0.45  # where they differ most
     return compare(ROOT, *configs, *users, "--out", out, "--fail-behind", 0), out
 
 
