@@ -39,7 +39,7 @@ class Column:
     def _codes(self) -> dict[str, int]:
         return {fold(choice): code for code, choice in enumerate(self.choices)}
 
-    @property
+    @cached_property
     def is_quantity(self) -> bool:
         return self.kind in _PARSERS
 

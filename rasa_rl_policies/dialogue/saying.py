@@ -21,10 +21,11 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
     asked[:, task.detail_part] |= (
         open_fields(task, belief)[:, task.detail_part] & (move == Move.ASK_DETAILS)[:, None]
     )
-    checks = among(move, Move.CHECK, Move.CHOOSE)
-    field[checks] = least_trusted(belief, checks)
-    checked = one_hot(field, len(task.fields)) & checks[:, None]
-    asked |= checked & (move == Move.CHOOSE)[:, None]
+    checks, checked = among(move, Move.CHECK, Move.CHOOSE), np.zeros(asked.shape, bool, "F")
+    if checks.any():
+        field[checks] = least_trusted(belief, checks)
+        checked[checks, field[checks]] = True
+        asked |= checked & (move == Move.CHOOSE)[:, None]
     echoed = unstated_doubts(belief) & task.plan_echoes[plans][:, None]
     stated = echoed | _stated(task, belief, plans) | (checked & ~asked)
     shows_details = among(move, Move.READ_BACK, Move.BOOKED)
@@ -42,7 +43,7 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
     )
     belief.stated |= stated
     belief.asks &= ~reply.answered
-    belief.exhausted = np.zeros_like(belief.exhausted)
+    belief.exhausted = np.zeros(len(plans), bool)
     belief.booking[belief.booking == Booking.CONFIRMED] = Booking.WANTED
     belief.booking[move == Move.BOOKED] = Booking.MADE
     belief.invitations = belief.invitations * ~offer + (move == Move.ASK_BOOK)
@@ -54,11 +55,14 @@ def say(task: Task, belief: Belief, plans: np.ndarray) -> BotActs:
 def _stated(task: Task, belief: Belief, plans: np.ndarray) -> np.ndarray:
     """(n, fields). A carried value is shown as soon as it is put to use, whatever the plan."""
     move = task.plan_moves[plans]
-    stated = np.zeros_like(belief.stated)
-    proposals = belief.carried & ~belief.stated & (move != Move.GIVE_UP)[:, None]
-    stated[:, task.lookup_part] |= proposals[:, task.lookup_part]
-    stated[:, task.lookup_part] |= (belief.offered | (move == Move.NO_MATCH))[:, None]
-    asks_detail = (move == Move.ASK_DETAILS) | (task.plan_fields[plans] >= task.detail_part.start)
-    stated[:, task.detail_part] |= proposals[:, task.detail_part] & asks_detail[:, None]
-    stated[:, task.detail_part] |= (move == Move.READ_BACK)[:, None]
+    stated = np.zeros(belief.stated.shape, bool, "F")
+    stated[:, task.lookup_part] = (belief.offered | (move == Move.NO_MATCH))[:, None]
+    stated[:, task.detail_part] = (move == Move.READ_BACK)[:, None]
+    if belief.carried.any():
+        proposals = belief.carried & ~belief.stated & (move != Move.GIVE_UP)[:, None]
+        asks_detail = (move == Move.ASK_DETAILS) | (
+            task.plan_fields[plans] >= task.detail_part.start
+        )
+        proposals[:, task.detail_part] &= asks_detail[:, None]
+        stated |= proposals
     return stated & np.isfinite(belief.values)

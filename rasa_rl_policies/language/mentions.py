@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -132,3 +133,7 @@ def _by_name(entity: dict[str, Any], task_set: TaskSet) -> Mention:
     in_text = entity.get("extractor") != "RegexMessageHandler"
     start, end = ((in_text and entity.get(edge)) or 0 for edge in ("start", "end"))
     return Mention(kind, start, end, readings, stance)
+
+
+def best_by_task(scores: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return dict(sorted(scores))  # a task's last is its highest

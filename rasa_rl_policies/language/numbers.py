@@ -5,7 +5,7 @@ from __future__ import annotations
 from rasa_rl_policies.dialogue.values import Kind, format_number
 from rasa_rl_policies.language import keywords
 from rasa_rl_policies.language.bounds import CURRENCY_SIGNS
-from rasa_rl_policies.language.mentions import Reading, Strength
+from rasa_rl_policies.language.mentions import Reading, Strength, best_by_task
 from rasa_rl_policies.language.quantities import Quantity, resolve_clock
 from rasa_rl_policies.language.ranges import Found, bounded_numbers
 from rasa_rl_policies.language.sentence import Field, Sentence
@@ -70,7 +70,7 @@ def plain_readings(
         _cue_closeness(sentence, field, first - skips_a_word, previous_end if surely_time else None)
         for field in fields
     ]
-    closest = dict(sorted(zip((field.task for field in fields), closeness)))
+    closest = best_by_task(zip((field.task for field in fields), closeness))
     readings = []
     for field, close in zip(fields, closeness):
         is_time = field.column.kind is Kind.TIME

@@ -17,7 +17,7 @@ from rasa_rl_policies.language.bounds import (
     second_of_range,
 )
 from rasa_rl_policies.language.dates import Days, read_days
-from rasa_rl_policies.language.mentions import Reading, Strength
+from rasa_rl_policies.language.mentions import Reading, Strength, best_by_task
 from rasa_rl_policies.language.quantities import read_quantity
 from rasa_rl_policies.language.sentence import Field, Sentence
 
@@ -133,7 +133,7 @@ def _readings(
     fields: list[Field], clear: Mapping[tuple[str, str], float], compare: str | None, value: str
 ) -> list[Reading]:
     """For the clearest columns of each task."""
-    clearest = dict(sorted((task, score) for (task, _), score in clear.items()))
+    clearest = best_by_task((task, score) for (task, _), score in clear.items())
     readings = []
     for field in fields:
         spec, own = field.column.spec, clear[field.place]

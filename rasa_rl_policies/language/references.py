@@ -52,7 +52,7 @@ def with_same_resolved(message: Message, task_set: TaskSet, recall: Recall) -> M
             mentions.append(
                 Mention(VALUE, mention.start, mention.end, readings, None, REFERENCE_TRUST)
             )
-    return replace(message, mentions=mentions)
+    return message if mentions == message.mentions else replace(message, mentions=mentions)
 
 
 def _as_value(mention: Mention, task_set: TaskSet, recall: Recall) -> Mention:

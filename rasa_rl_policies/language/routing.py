@@ -22,12 +22,17 @@ def route(
         named = [task for task in named if task != active] or named
         return intended if intended in named else named[0]
 
-    def takes(task: int, strength: int) -> int:
-        name = task_set.tasks[task].name
-        return sum(
-            any(r.strength >= strength or (task == active and r.column in asked) for r in found)
-            for found in (mention.readings_for(name) for mention in content)
-        )
+    def takes(strength: int) -> list[int]:
+        """By task, how many of the mentions."""
+        counts, index = [0] * len(task_set.tasks), task_set.index
+        for mention in content:
+            for task in {
+                index[r.task]
+                for r in mention.readings
+                if r.strength >= strength or (index[r.task] == active and r.column in asked)
+            }:
+                counts[task] += 1
+        return counts
 
     def all_in_doubt(task: int) -> bool:
         return all(len(m.readings_for(task_set.tasks[task].name)) != 1 for m in content)
@@ -35,13 +40,13 @@ def route(
     content = [mention for mention in mentions if mention.kind != NAMED_TASK]
     if active != NO_TASK:  # "does it have parking?" is about the row on offer, whatever it is
         content = [mention for mention in content if mention.stance != QUESTIONED]
-    firm = [takes(task, Strength.FIRM) for task in range(len(task_set.tasks))]
-    if active != NO_TASK and takes(active, Strength.IN_TASK) >= max(1, *firm):
+    firm, at_all = takes(Strength.FIRM), takes(Strength.IN_TASK)
+    if active != NO_TASK and at_all[active] >= max(1, *firm):
         return active
     if intended != NO_TASK and firm[intended] == max(firm):
         return intended
     if not any(firm):
-        possible = [task for task in range(len(firm)) if takes(task, Strength.IN_TASK)]
+        possible = [task for task, count in enumerate(at_all) if count]
         if active == NO_TASK and len(possible) == 1:
             return possible[0]
         return 0 if len(firm) == 1 and content else active

@@ -97,11 +97,12 @@ def _two_tasks(state: State, parts: list[tuple[str, Message]]) -> Heard:
 def _read_for_task(
     state: State, index: int, message: Message, is_named: bool
 ) -> tuple[Topic, Understood | None]:
-    task, belief = state.task_set.tasks[index], state.controller.belief(index)[ONLY]
+    task, belief = state.task_set.tasks[index], state.controller.belief(index)
     booked, switches = belief.booking.item() == Booking.MADE, index != state.active
     if message.act == "cancel":
         return Topic.CANCEL, None
     if switches:
+        belief = belief[ONLY]  # a copy, as the message may yet turn out not to be for it
         belief.move[0] = Move.WAIT
     understood = state.understand(index, belief, message)
     acts = understood.acts
