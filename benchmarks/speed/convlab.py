@@ -67,7 +67,7 @@ def _our_dialogues(task_set: TaskSet, count: int) -> int:
 def _our_steps(task: Task) -> float:
     """Of a default agent's whole training, the warm-up's steps not counted."""
     epochs: list[Scores] = []
-    Job([task], for_tasks("dqn"), SEEDS[0], world=_WORLD).run(lambda s, _: epochs.append(s))
+    Job([task], for_tasks("dqn"), SEEDS[0], world=_WORLD).run(epochs.append)
     dialogues = TaskEnvironment(Layout([task]), _WORLD, "nlu").epoch.dialogues
     return dialogues * sum(scores.steps for scores in epochs)
 

@@ -89,5 +89,5 @@ def _action(plan: Plan) -> int:
     return len(_GENERAL_ACTS) + plan.field * len(_SLOT_ACTS) + act
 
 
-def layout_for(architecture: Architecture, tasks: Sequence[Task], least_slots: int = 0) -> Layout:
-    return SlotLayout(tasks, least_slots) if architecture in DOMAIN_INDEPENDENT else Layout(tasks)
+def layout_for(architecture: Architecture, tasks: Sequence[Task]) -> Layout:
+    return SlotLayout(tasks) if architecture in DOMAIN_INDEPENDENT else Layout(tasks)

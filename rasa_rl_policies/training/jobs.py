@@ -5,16 +5,16 @@ from __future__ import annotations
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from joblib import cpu_count
 
-from rasa_rl_policies.agents.environment import Demonstrations, Report, Scores
+from rasa_rl_policies.agents.environment import Demonstrations, Scores
 from rasa_rl_policies.agents.kinds import train_agent
 from rasa_rl_policies.agents.network import Weights
 from rasa_rl_policies.agents.options import AgentOptions
@@ -76,7 +76,10 @@ class Job:
             digest.update(array.tobytes())
         return digest.hexdigest()
 
-    def run(self, report: Report) -> Weights:
+    def run(self, note: Callable[[Scores], None]) -> Weights:
+        def report(scores: Scores, _: Weights) -> None:
+            note(scores)
+
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(self.names).encode())])
         setting = self.tasks, self.options, self.world, self.n_best, rng
         shown, start = self.demonstrations, self.start
@@ -90,7 +93,7 @@ class Job:
             rng,
             shown and outputs.shown(shown),
             start and outputs.narrowed(start),
-            lambda scores, weights: report(scores, outputs.widened(weights)),
+            report,
         )
         return outputs.widened(weights)
 
@@ -114,21 +117,21 @@ def run_jobs(jobs: Sequence[Job], venue: Venue) -> Iterator[tuple[Job, Weights]]
     with Progress(trainees, venue.log_folder) as progress:
         if workers == 1 and not venue.scheduler:
             for index, job in enumerate(jobs):
-                yield job, job.run(progress.reporter(index))
+                yield job, job.run(partial(progress.note, index))
             return
         with executor_for(venue.scheduler, workers) as executor:
             running = {executor.submit(_run_apart, job): index for index, job in enumerate(jobs)}
             for future in as_completed(running):
                 (weights, epochs), index = future.result(), running[future]
                 for scores in epochs:
-                    progress.reporter(index)(scores, weights)
+                    progress.note(index, scores)
                 yield jobs[index], weights
 
 
 def _run_apart(job: Job) -> tuple[Weights, list[Scores]]:
     """The scores come back at the end, so that a job that has to start again reports once."""
     epochs: list[Scores] = []
-    return job.run(lambda scores, _: epochs.append(scores)), epochs
+    return job.run(epochs.append), epochs
 
 
 def _structure(task: Task) -> object:

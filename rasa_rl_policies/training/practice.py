@@ -16,7 +16,7 @@ from rasa_rl_policies.dialogue.limits import PRACTICE_ROWS
 from rasa_rl_policies.dialogue.tasks import Task
 from rasa_rl_policies.dialogue.trust import NBest
 from rasa_rl_policies.multitask.carry_over import field_places
-from rasa_rl_policies.multitask.layout import Layout, SlotLayout, layout_for
+from rasa_rl_policies.multitask.layout import DOMAIN_INDEPENDENT, Layout, SlotLayout
 from rasa_rl_policies.simulation.environment import TaskEnvironment
 from rasa_rl_policies.simulation.generated_tasks import MOST_FIELDS, generated_task
 from rasa_rl_policies.simulation.users import World
@@ -29,10 +29,14 @@ DIP_EPOCH = Epoch(dialogues=3600, updates=250, demonstrations=32)
 _GP_DIALOGUES = 300  # in an epoch, for each process
 
 
-def practice_layout(tasks: Sequence[Task], options: AgentOptions) -> Layout:
-    """With room for the slots of generated tasks."""
+def practice_layout(
+    tasks: Sequence[Task], options: AgentOptions, places: np.ndarray | None = None
+) -> Layout:
+    """With room for the slots of generated tasks. `places` are those of `SharedOutputs`."""
+    if options.architecture not in DOMAIN_INDEPENDENT:
+        return Layout(tasks, places)
     generates = isinstance(options, DIPOptions) and options.generated_share > 0
-    return layout_for(options.architecture, tasks, MOST_FIELDS * generates)
+    return SlotLayout(tasks, MOST_FIELDS * generates)
 
 
 def practice_environment(
@@ -43,15 +47,14 @@ def practice_environment(
     rng: np.random.Generator,
     places: np.ndarray | None = None,
 ) -> Environment:
-    """`places` are those of `SharedOutputs`."""
     tasks = [_sampled(task, rng) for task in tasks]
-    layout = practice_layout(tasks, options)
+    layout = practice_layout(tasks, options, places)
     environment: Environment
     if isinstance(layout, SlotLayout):
         share = options.generated_share if isinstance(options, DIPOptions) else 0
         environment = _in_rotation(layout, share, world, n_best)
     else:
-        environment = _in_groups(Layout(tasks, places), world, n_best)
+        environment = _in_groups(layout, world, n_best)
     if isinstance(options, GPSarsaOptions):
         members = len(tasks) if options.variant == "committee" else 1
         environment.epoch = Epoch(_GP_DIALOGUES * members, updates=0, demonstrations=0)

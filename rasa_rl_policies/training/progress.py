@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from rasa_rl_policies.agents.environment import Report, Scores
+from rasa_rl_policies.agents.environment import Scores
 from rasa_rl_policies.dialogue.mistakes import mistake
 
 
@@ -40,10 +40,7 @@ class Progress:
         for output in self._bar, *self._logs:
             output.close()
 
-    def reporter(self, trainee: int) -> Report:
-        return lambda scores, _: self._note(trainee, scores)
-
-    def _note(self, trainee: int, scores: Scores) -> None:
+    def note(self, trainee: int, scores: Scores) -> None:
         self._success[trainee] = scores.success
         self._bar.set_postfix(success=f"{fmean(self._success.values()):.1%}", refresh=False)
         self._bar.update(self._trainees[trainee].epoch_cost)

@@ -35,7 +35,14 @@ def train_story_agent(
     if environment.has_choices:
         shown = environment.demonstrations() if options.use_stories else None
         with Progress([Trainee("stories", options.epochs)], log_folder) as progress:
-            weights = train_agent(environment, options, rng, shown, weights, progress.reporter(0))
+            weights = train_agent(
+                environment,
+                options,
+                rng,
+                shown,
+                weights,
+                lambda scores, _: progress.note(0, scores),
+            )
     weights = weights or fresh_weights(environment, options, rng)
     return StoryAgent(book, encoding, weights, options.architecture == "recurrent")
 
