@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.5.1"
+__version__ = "0.5.2"
 
 # Importing Rasa takes seconds, so its adapters load only when a config names them.
 _COMPONENT_MODULES = {

@@ -37,12 +37,14 @@ def test_applied_events_are_rasas(logged):
     assert list(map(id, applied_events(tracker))) == list(map(id, tracker.applied_events()))
 
 
-@given(st.lists(PLAIN, min_size=8), st.integers(1, 3))
-def test_the_latest_turns_keep_the_slots_that_earlier_ones_set(logged, latest):
-    (turns, facts), (last, same_facts) = (EventReader(DOMAIN).read(logged, n) for n in (0, latest))
+@given(st.lists(PLAIN, min_size=8), st.integers(1, 3), st.integers(1, 3))
+def test_the_latest_turns_keep_the_slots_that_earlier_ones_set(logged, latest, stride):
+    (turns, facts), (last, same_facts) = (
+        EventReader(DOMAIN).read(logged, n, stride) for n in (0, latest)
+    )
     assert (last, same_facts) == (turns[len(turns) - len(last) :], facts)
     assert len(last) >= min(latest, sum(turn.message is not None for turn in turns))
-    assert sum(turn.message is not None for turn in last) <= latest
+    assert sum(turn.message is not None for turn in last) < latest + stride
 
 
 @given(st.lists(PLAIN | UNDOING))

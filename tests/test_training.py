@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from rasa.shared.exceptions import InvalidConfigException
 
-from rasa_rl_policies.agents.options import for_tasks
 from rasa_rl_policies.evaluation.scores import evaluate
 from rasa_rl_policies.storage.team import load_team_from_model
 from tests.projects import BIKE_TASKS, BIKES, REPAIR_TASK, ROOT, Bot
@@ -182,9 +181,10 @@ def test_a_mistake_in_the_tasks_stops_rasa_train_with_one_line(shop):
 def test_each_kind_of_agent_has_its_own_usual_epochs_unless_some_are_written(shop):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-    shop.write("tasks.yml", "tasks:\n" + REPAIR_TASK + REPAIR_TASK.replace("repair", "wash"))
+    wash, oil = (REPAIR_TASK.replace("repair", name) for name in ("wash", "oil"))
+    shop.write("tasks.yml", f"tasks:\n{REPAIR_TASK}{wash}{oil}    confirm: none\n")
     shop.configure("DCDAPolicy", agent={"wash": "ppo"}, tensorboard_log_directory="logs")
     shop.train()
-    for task, kind in ("repair", "dqn"), ("wash", "ppo"):
+    for task, epochs in ("repair", 8), ("wash", 15), ("oil", 16):
         logged = EventAccumulator(str(shop.folder / "logs" / task), {"tensors": 0}).Reload()
-        assert len(logged.Tensors("epoch_success")) == for_tasks(kind).epochs
+        assert len(logged.Tensors("epoch_success")) == epochs

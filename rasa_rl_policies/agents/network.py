@@ -18,6 +18,7 @@ Weights = list[np.ndarray]  # a matrix and a bias for each layer in turn
 Architecture = Literal["plain", "recurrent", "slotwise", "process", "slotwise_process"]
 # Turns a network's scores into chances. For Q-values, it best fits public bots' held-out stories.
 CHOICE_TEMPERATURE = 0.35
+_FEW_ROWS = 10  # as when serving: adding them up is quicker than building a sparse matrix
 
 
 class Scored(NamedTuple):
@@ -45,8 +46,12 @@ class Perceptron:
 
     def __init__(self, weights: Weights, features: np.ndarray) -> None:
         self._weights = weights
-        self._inputs = [_spread(features, len(weights[0]))]
-        self.output = self._inputs[0] @ weights[0]
+        self._inputs = [features]
+        if features.dtype == np.int32 and len(features) <= _FEW_ROWS:
+            self.output = (weights[0].take(features, axis=0) * (features > 0)[..., None]).sum(1)
+        else:
+            self._inputs = [_spread(features, len(weights[0]))]
+            self.output = self._inputs[0] @ weights[0]
         self.output += weights[1]
         for matrix, bias in zip(weights[2::2], weights[3::2]):
             self._inputs.append(np.maximum(self.output, 0, out=self.output))
@@ -58,7 +63,7 @@ class Perceptron:
         gradients: Weights = []
         ones = np.ones(len(slope), slope.dtype)
         for layer, inputs in reversed(list(enumerate(self._inputs))):
-            gradients[:0] = inputs.T @ slope, ones @ slope
+            gradients[:0] = _spread(inputs, len(self._weights[0])).T @ slope, ones @ slope
             if layer:
                 slope = slope @ self._weights[2 * layer].T
                 slope *= inputs > 0

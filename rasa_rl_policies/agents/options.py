@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field, PositiveInt
 
 from rasa_rl_policies.agents.exploration import falling
-from rasa_rl_policies.agents.network import Architecture
+from rasa_rl_policies.agents.network import CHOICE_TEMPERATURE, Architecture
 from rasa_rl_policies.dialogue.mistakes import Settings
 
 USUAL_EPOCHS = 40
@@ -43,6 +43,8 @@ class NetworkOptions(AgentOptions):
 class DQNOptions(NetworkOptions):
     warm_up_dialogues: int = Field(500, ge=0)
     teacher_weight: float = Field(0.0, ge=0)
+    # At this value, a story's action is as sure a bid among many open ones as among two.
+    crowd_margin: float = Field(CHOICE_TEMPERATURE, ge=0)
 
     # Nishimoto cools from 2.0 to 0.5. Plans here differ by fractions of a turn, so we go lower.
     exploration: Literal["softmax", "epsilon_greedy"] = "softmax"
@@ -120,6 +122,7 @@ OPTIONS_BY_AGENT: dict[str, type[AgentOptions]] = {
 _QUICK_Q = {
     "huber_delta": 4,
     "teacher_weight": 0.1,
+    "crowd_margin": 0,
     "temperature_start": 0.4,
     "learning_rate": 0.005,
 }
@@ -131,7 +134,16 @@ _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 
-def for_tasks(kind: str, **written: Any) -> AgentOptions:
+# With no read-back to catch them, rare wrong bookings must weigh in full, which takes longer.
+_UNCHECKED_DEFAULTS: dict[str, dict[str, Any]] = {
+    "dqn": {"huber_delta": 20, "epochs": 16},
+    "drqn": {"huber_delta": 20, "epochs": 16},
+    "dip": {"huber_delta": 20},
+}
+
+
+def for_tasks(kind: str, reads_back: bool = True, **written: Any) -> AgentOptions:
     """Task mode has defaults of its own."""
+    usual = _TASK_DEFAULTS.get(kind, {}) | ({} if reads_back else _UNCHECKED_DEFAULTS.get(kind, {}))
     given = {name: value for name, value in written.items() if value is not None}
-    return OPTIONS_BY_AGENT[kind](**_TASK_DEFAULTS.get(kind, {}) | given)
+    return OPTIONS_BY_AGENT[kind](**usual | given)

@@ -34,7 +34,7 @@ def huber_slope(
 
 
 def margin_slope(
-    q: np.ndarray, allowed: np.ndarray, action: np.ndarray, margin: float
+    q: np.ndarray, allowed: np.ndarray, action: np.ndarray, margin: float | np.ndarray
 ) -> np.ndarray:
     """Zero once each action leads every other allowed one by `margin` (DQfD)."""
     slope, rows, handicapped = np.zeros_like(q), np.arange(len(q)), q.copy()
@@ -97,7 +97,9 @@ class QLearner:
             slope += options.teacher_weight * advised
         if not shown:
             return slope
-        taught = margin_slope(shown_q, shown.allowed, shown.action, _DEMONSTRATION_MARGIN)
+        rivals = np.maximum(shown.allowed.sum(axis=1, dtype=np.float32) - 1, 1)
+        margin = _DEMONSTRATION_MARGIN + options.crowd_margin * np.log(rivals)
+        taught = margin_slope(shown_q, shown.allowed, shown.action, margin)
         return np.concatenate([slope, taught])
 
     def _online(self) -> Weights:

@@ -44,14 +44,15 @@ class LearningOptions(PolicyOptions, AgentOptions):
     def venue(self) -> Venue:
         return Venue(log_folder=self.tensorboard_log_directory)
 
-    def for_agent(self, kind: str) -> AgentOptions:
+    def for_agent(self, kind: str, reads_back: bool = True) -> AgentOptions:
         options_type = OPTIONS_BY_AGENT[kind]
         written = self.dict(include=set(options_type.__fields__), exclude_unset=True)
         if not self.tasks:
             return options_type(**written)
         if self.usual_epochs:
-            written["epochs"] = math.ceil(for_tasks(kind).epochs * self.epochs / USUAL_EPOCHS)
-        return for_tasks(kind, **written)
+            usual = for_tasks(kind, reads_back).epochs
+            written["epochs"] = math.ceil(usual * self.epochs / USUAL_EPOCHS)
+        return for_tasks(kind, reads_back, **written)
 
 
 class ManyJobsOptions(LearningOptions):

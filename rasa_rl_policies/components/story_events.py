@@ -48,17 +48,21 @@ class EventReader:
             if (facts := _slot_facts(slot, slot.initial_value))
         }
 
-    def read(self, events: Iterable[Event], latest: int = 0) -> tuple[list[Turn], Facts]:
+    def read(
+        self, events: Iterable[Event], latest: int = 0, stride: int = 1
+    ) -> tuple[list[Turn], Facts]:
         """The turns, of which the last may be unfinished, and what holds after them.
 
-        All of them, unless only a number of the `latest` are asked for.
+        All of them, unless only a number of the `latest` are asked for. The first of those then
+        moves on by a `stride` of turns at a time.
         """
         turns: list[tuple[Message | None, list[Step]]] = [(None, [])]
         held = dict(self._initial)
         events = list(events)
         kinds = kinds_of(events)
         messages = (at for at in reversed(range(len(events))) if kinds[at] is UserUttered)
-        start = next(islice(messages, latest - 1, None), 0) if latest else 0
+        extra = max(kinds.count(UserUttered) - latest, 0) % stride
+        start = next(islice(messages, latest + extra - 1, None), 0) if latest else 0
         for event in compress(events[:start], map(_CHANGES.__contains__, kinds)):
             self._change(held, event)
         facts = _in_order(held)

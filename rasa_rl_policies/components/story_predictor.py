@@ -19,6 +19,7 @@ from rasa_rl_policies.stories.agent import MOST_CONFIDENCE, Decision, StoryAgent
 from rasa_rl_policies.stories.turns import LISTEN
 
 _MOVES = (ActionExecuted, ActionExecutionRejected, UserUttered, UserUtteranceReverted)
+_STRIDE = 8  # the agent follows all its turns afresh whenever the first is another
 
 
 class StoryPredictor:
@@ -32,7 +33,8 @@ class StoryPredictor:
         last = next((e for e in reversed(tracker.events) if isinstance(e, _MOVES)), None)
         if isinstance(last, UserUtteranceReverted):
             return _listen("the message was taken back")
-        turns, facts = self._reader.of(domain).read(applied_events(tracker), self.agent.reach)
+        events = applied_events(tracker)
+        turns, facts = self._reader.of(domain).read(events, self.agent.reach, _STRIDE)
         if not turns:
             return _listen("nothing has been said")
         if len(turns[-1].steps) >= MAX_NUMBER_OF_PREDICTIONS - 1:

@@ -198,7 +198,8 @@ class TaskPolicy(Policy):
     ) -> Job:
         options = self._options
         assert isinstance(options, LearningOptions)
-        settings = options.for_agent(agent)
+        reads_back = not any(task.details and task.spec.confirm == "none" for task in tasks)
+        settings = options.for_agent(agent, reads_back)
         layout = practice_layout(tasks, settings)
         shown = demonstrations(layout, lessons) if self._uses_stories else None
         # When fine-tuning, a network carries on from the base model's if it still fits its tasks.

@@ -19,7 +19,7 @@ from rasa_rl_policies.stories.view import AFTER_ANOTHER_STORY, THREAD_DEPTH, cue
 
 # Showing less of a thread now and then teaches what to do in threads that no story has.
 _DEPTHS = (THREAD_DEPTH, THREAD_DEPTH, THREAD_DEPTH - 1, 2, 1, 0)
-_SPARE_WIDTH = 24  # for the slots that earlier stories left set
+_SPARE_WIDTH = 32  # for the slots that earlier stories left set
 
 
 class _Choice(NamedTuple):

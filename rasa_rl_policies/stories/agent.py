@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,21 +28,20 @@ _QUESTIONS_FOR_EVEN_ODDS = 2.5
 _QUESTIONS_FOR_EVEN_ODDS_IF_RISKY = 10
 _ALTERNATIVES_SHOWN = 3
 _TURNS_FOR_DETOURS = 12
+_TURNS_KEPT = 4000  # of all conversations together
+
+_Choice = list[int]  # the places of the cues that held
 
 
-_Choice = tuple[Exchange, Facts]
+@dataclass(frozen=True, eq=False)
+class _Progress:
+    """A conversation as far as one of its turns."""
+
+    exchange: Exchange | None  # None where the message is too doubtful to act on
+    choices: tuple[_Choice, ...] = ()  # the last few, for a recurrent agent
 
 
-class _Step(NamedTuple):
-    """An exchange goes on changing, so this keeps what it held before one of its actions."""
-
-    exchange: Exchange
-    reply: tuple[str, ...]
-    nodes: list[int]
-    facts: Facts
-
-    def as_it_stood(self) -> _Choice:
-        return replace(self.exchange, reply=self.reply, nodes=self.nodes), self.facts
+_BEGINNING = _Progress(None)
 
 
 class Decision(NamedTuple):
@@ -61,13 +60,18 @@ class StoryAgent:
         self.scripts = Scripts(book.stories)
         # How many of a conversation's latest turns it needs, so that a long one costs no more.
         self.reach = max((len(s.turns) for s in book.stories), default=0) + _TURNS_FOR_DETOURS
+        # Each prediction follows the same turns as the last did, but for the latest.
+        self._after = lru_cache(_TURNS_KEPT)(self._follow)
 
     def decide(
         self, turns: Sequence[Turn], facts: Facts, barred: Collection[str] = ()
     ) -> Decision | None:
         """None where the stories say nothing of this message."""
-        earlier: list[_Step] = []
-        now = self._follow(turns, facts, earlier)
+        past = so_far = _BEGINNING
+        for turn in turns:
+            past = so_far if so_far.exchange else past
+            so_far = self._after(past, turn, turn.steps[0].facts if turn.steps else facts)
+        now = so_far.exchange
         if now is None:
             message = turns[-1].message
             assert message
@@ -84,60 +88,44 @@ class StoryAgent:
         moves = {action: moves[action] for action in sorted(moves) if action not in barred}
         form = active_form(facts)
         if moves:
-            return self._choose(now, facts, moves, earlier)
+            return self._choose(now, facts, moves, so_far.choices)
         if now.reply:
             return Decision(LISTEN, _GUESS_CONFIDENCE, {"reason": "no story goes on from here"})
         if form and form not in barred:
             return Decision(form, _GUESS_CONFIDENCE, {"reason": "the form may take the message"})
         return None
 
-    def _follow(self, turns: Sequence[Turn], facts: Facts, earlier: list[_Step]) -> Exchange | None:
-        """The last turn in its thread, or None where its message is too doubtful to act on.
+    def _follow(self, past: _Progress, turn: Turn, facts: Facts) -> _Progress:
+        """Places the turn in its thread. `facts` held at its message."""
+        book, choices = self.book, list(past.choices)
+        now = hear(book, past.exchange, turn.message, facts)
+        # Another policy may have answered the top intent after all.
+        if turn.steps and (
+            now is None or (now.repaired and turn.reply[0] not in open_moves(book, now, facts))
+        ):
+            now = place(book, past.exchange, turn.message, facts)
+        for step in turn.steps:
+            assert now
+            if self.recurrent and len(open_moves(book, now, step.facts)) > 1:
+                choices.append(self._choice(now, step.facts))
+            now.act(book, step.action)
+        return _Progress(now, tuple(choices[1 - STRETCH :]))
 
-        For a recurrent agent, `earlier` gets each step on the way.
-        """
-        book, now = self.book, None
-        for turn in turns:
-            previous, held = now, turn.steps[0].facts if turn.steps else facts
-            now = hear(book, previous, turn.message, held)
-            # Another policy may have answered the top intent after all.
-            if turn.steps and (
-                now is None or (now.repaired and turn.reply[0] not in open_moves(book, now, held))
-            ):
-                now = place(book, previous, turn.message, held)
-            if now is None and turn is not turns[-1]:
-                now = previous
-            for step in turn.steps:
-                assert now
-                if self.recurrent:
-                    earlier.append(_Step(now, now.reply, now.nodes, step.facts))
-                now.act(book, step.action)
-        return now
+    def _choice(self, now: Exchange, facts: Facts) -> _Choice:
+        return self.encoding.places(cues(self.book, now, facts))
 
     def _values(self, choices: list[_Choice]) -> np.ndarray:
         """The Q-values at the last of these."""
-        rows = [self.encoding.places(cues(self.book, *choice)) for choice in choices]
-        # So few cues hold that a network over those alone is quicker than a sparse product.
-        held = {place: column for column, place in enumerate(set().union(*rows))}
-        features = np.zeros((len(rows), len(held)), dtype=np.float32)
-        for row, places in zip(features, rows):
-            row[[held[place] for place in places]] = 1
-        weights = [self.weights[0].take(list(held), axis=0), *self.weights[1:]]
-        return (recurrent_values if self.recurrent else q_values)(weights, features)[-1]
-
-    def _remembered(self, earlier: list[_Step]) -> list[_Choice]:
-        """The last few steps at which there was a choice."""
-        steps = map(_Step.as_it_stood, reversed(earlier))
-        real = (step for step in steps if len(open_moves(self.book, *step)) > 1)
-        return list(islice(real, STRETCH - 1))[::-1]
+        features = self.encoding.features(choices, max(map(len, choices)))
+        return (recurrent_values if self.recurrent else q_values)(self.weights, features)[-1]
 
     def _choose(
-        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: list[_Step]
+        self, now: Exchange, facts: Facts, moves: dict[str, str], earlier: Sequence[_Choice]
     ) -> Decision:
         actions, outputs = list(moves), [self.encoding.move_places[m] for m in moves.values()]
         chances = np.ones(1)
         if len(actions) > 1:
-            q = self._values([*self._remembered(earlier), (now, facts)])[outputs]
+            q = self._values([*earlier, self._choice(now, facts)])[outputs]
             chances = softmax(q / CHOICE_TEMPERATURE)
         ranked = np.argsort(-chances)[:_ALTERNATIVES_SHOWN]
         action = actions[ranked[0]]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from rasa_rl_policies.stories.book import ASK_AGAIN, THE_FORM, StoryBook, move_of
 from rasa_rl_policies.stories.threads import Exchange, Link
@@ -22,6 +24,9 @@ def cues(book: StoryBook, now: Exchange, facts: Facts, depth: int = THREAD_DEPTH
     found += [f"reply holds {action}" for action in now.reply[:-1]]
     found += [f"fact {name} {value}" for name, value in facts]
     found += [f"last, fact {last or intent} {name} {value}" for name, value in facts]
+    # A flag that is false has no fact but those that a true one has too.
+    for name, own in groupby(facts, key=itemgetter(0)):
+        found.append(f"slot {name} {' '.join(value for _, value in own)}")
     found.append(f"last, form {last} {active_form(facts)}")
     if now.last_question in book.asked_again:
         found.append(f"last, worth asking again {last}")
