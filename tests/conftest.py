@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,8 @@ from hypothesis import settings
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 # Two test processes fill the cores, and idle threads of NumPy and TensorFlow would spin.
 os.environ.update(OMP_NUM_THREADS="1", TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each subprocess would compile the package
+os.environ["PYTHONPATH"] = str(Path(__file__).with_name("startup"))
 
 from rasa_rl_policies.dialogue.files.task_file import load_tasks
 from tests.projects import ROOT, Bot, Project
@@ -59,6 +62,16 @@ def with_actions(tmp_path_factory):
     project.write("tasks.yml", re.sub(r"# (\w*action:)", r"\1", written).replace("..", str(ROOT)))
     project.train()
     return project
+
+
+@pytest.fixture
+def eager_tensorflow():
+    """For a TED that takes few steps, tracing its graphs costs more than it saves."""
+    import tensorflow as tf
+
+    tf.config.run_functions_eagerly(True)
+    yield
+    tf.config.run_functions_eagerly(False)
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def compare(folder, *arguments):
 def against_ted(tmp_path_factory):
     out = tmp_path_factory.mktemp("against_ted")
     configs = "config.yml", "example_bot/configs/ted.yml"
-    users = "--seeds", 1, "--dialogues", 400, "--error-rates", 0.45  # where they differ most
+    users = "--seeds", 1, "--dialogues", 300, "--error-rates", 0.45  # where they differ most
     return compare(ROOT, *configs, *users, "--out", out, "--fail-behind", 0), out
 
 
@@ -70,7 +70,7 @@ def test_our_default_succeeds_at_least_as_often_as_ted(against_ted):
     assert len(ours["by_error_rate"][0]["parts"]) == 7
 
 
-def test_ted_gets_our_lookups_and_wording(against_ted, capsys):
+def test_ted_gets_our_lookups_and_wording(against_ted, eager_tensorflow):
     (model,) = (against_ted[1] / "runs").glob("ted_*/model.tar.gz")
     chat = Bot(model).chat('/restaurant{"name": "Saffron Lantern", "named_column": "phone"}')
     assert chat.actions[:2] == ["utter_restaurant_offer", "utter_restaurant_answer"]

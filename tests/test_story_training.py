@@ -127,7 +127,7 @@ def test_fine_tuning_keeps_what_was_learned_and_adds_a_story(tmp_path):
     assert RankedBot(model).chat("greet", "unused").actions == ["utter_terms"]
 
 
-def test_evaluate_scores_ours_and_ted_by_kind(tmp_path, capsys):
+def test_evaluate_scores_ours_and_ted_by_kind(tmp_path, capsys, eager_tensorflow):
     def report(project):
         model = project.train()
         capsys.readouterr()
@@ -146,7 +146,7 @@ def test_evaluate_scores_ours_and_ted_by_kind(tmp_path, capsys):
     assert ted["kinds"]["misheard"]["success"] < 0.5
 
 
-def test_rasa_inits_project_trains_and_chats_with_one_line_changed(tmp_path):
+def test_rasa_inits_project_trains_and_chats_with_one_line_changed(tmp_path, eager_tensorflow):
     import rasa
 
     shutil.copytree(Path(rasa.__file__).parent / "cli" / "initial_project", tmp_path / "init")
