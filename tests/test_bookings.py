@@ -83,6 +83,16 @@ def test_what_follows_a_booking(hire, capsys, messages, expected):
     assert sorted(listed(hire, chat, capsys)) == sorted(expected)
 
 
+@pytest.mark.parametrize("reference", ["GFI74NM7", "abcdefg2", "2QW3ER44", "ZZZZZZTO5"])
+def test_a_references_last_digit_opens_no_range(hire, reference):
+    def read(text):
+        entities = asyncio.run(hire.served.agent.parse_message(text))["entities"]
+        return [reading[1:3] for entity in entities for reading in entity["readings"]]
+
+    assert ["days", "9"] in read(f"change {reference} to 9 days")
+    assert ["day_rate", "20"] in read("a bike under20")
+
+
 @pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed")
 def test_bookings_are_listed_from_redis_too(hire, capsys, tmp_path):
     project = Project(tmp_path)

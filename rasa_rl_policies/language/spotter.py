@@ -23,9 +23,10 @@ from rasa_rl_policies.language.ranges import dates
 from rasa_rl_policies.language.sentence import Field
 from rasa_rl_policies.language.spans import MarkedMessage
 from rasa_rl_policies.language.stances import add_indifference, only_labels_a_value, stance
-from rasa_rl_policies.language.tokens import words_of
+from rasa_rl_policies.language.tokens import COMMON_WORDS, words_of
 
 MAX_MESSAGE_LENGTH = 1000  # characters read; the rest of a longer message is ignored
+_SHORTEST_CODE = 4  # characters before a number; "qty2" is no code
 
 
 class Spotter:
@@ -92,6 +93,17 @@ def _by_cue(message: MarkedMessage, first: int, end: int, readings: list[Reading
     return cued + [r for r in readings if all(r.task != other.task for other in cued)]
 
 
+def _is_in_a_code(message: MarkedMessage, position: int) -> bool:
+    """In "change GFI74NM7 to 9 days", 7 opens no range. In "under200", 200 is a number."""
+    start, glued = message.tokens[position].start, ""
+    for token in reversed(message.tokens[:position]):
+        if token.end != start:
+            break
+        start, glued = token.start, token.word + glued
+    is_word = glued.isalpha() and (glued in COMMON_WORDS or message.lexicon.knows(glued))
+    return len(glued) >= _SHORTEST_CODE and glued.isalnum() and not is_word
+
+
 def _add_quantities(message: MarkedMessage) -> None:
     fields, in_dates = list(message.fields.values()), set[int]()
     for found in dates(message.sentence, fields, message.today):
@@ -101,7 +113,8 @@ def _add_quantities(message: MarkedMessage) -> None:
     while position < len(message.words):
         inside = message.value_at(position)
         quantity = read_quantity(message.sentence.plain_words, position)
-        if quantity is None or position in in_dates or (inside and inside.end - inside.first > 1):
+        is_taken = position in in_dates or (inside and inside.end - inside.first > 1)
+        if quantity is None or is_taken or _is_in_a_code(message, position):
             position += 1
             continue
         if bounds := bounds_at(message.sentence, fields, position, quantity):
